@@ -1,0 +1,17 @@
+"""The errors that a user can cause, and so can mend."""
+
+
+class ZparError(Exception):
+    """Base of every error that zpar_py raises on purpose."""
+
+
+class InputError(ZparError, ValueError):
+    """Text, annotation or a setting that cannot be used; names the file and line where known."""
+
+
+class ModelError(ZparError, ValueError):
+    """A model file that is missing, damaged, foreign or too new."""
+
+
+class BackendError(ZparError, ImportError):
+    """The compiled backend was asked for, but is not built."""

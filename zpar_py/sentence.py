@@ -1,0 +1,122 @@
+"""The one record that readers, models, writers and metrics pass to each other."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from zpar_py.errors import InputError
+
+TAG_COLUMNS = ("upos", "xpos", "feats")
+BLANK = "_"  # a tag or label that is not given, as in CoNLL
+
+# The Unicode White_Space property. `str.split` also splits at U+001C to U+001F, which it excludes.
+WHITESPACE = (
+    "\t\n\v\f\r \x85\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
+    "\u2028\u2029\u202f\u205f\u3000"
+)
+MAX_LINE_LENGTH = 2_000_000  # characters
+
+
+class Source(NamedTuple):
+    """Where a sentence was read, and what a writer of the same format must give back."""
+
+    path: str
+    line: int
+    format: str
+    kept: object = None  # belongs to the format: comments, other columns, a separator
+
+
+@dataclass(slots=True)
+class Sentence:
+    """A sentence with as much annotation as is known; the rest is None.
+
+    Attributes
+    ----------
+    words : list of str
+        Empty for a blank line, and for raw text that no model has read yet.
+    upos, xpos, feats : list of str or None
+        One value a word, ``"_"`` where a word has none. A format with a single tag fills `xpos`.
+    heads : list of int or None
+        Counted from 1, with 0 for the root. None marks a word whose head is not given.
+    labels : list of str or None
+        The label of the arc into each word.
+    text : str or None
+        The raw text that the words come from.
+    start : int
+        Where `text` begins in the input that held it, such as a paragraph.
+    multiwords : list of (int, int, str) or None
+        Tokens that stand for several words: ``(first, stop, form)`` covers ``words[first:stop]``.
+    """
+
+    words: list[str]
+    upos: list[str] | None = None
+    xpos: list[str] | None = None
+    feats: list[str] | None = None
+    heads: list[int | None] | None = None
+    labels: list[str] | None = None
+    text: str | None = None
+    start: int = 0
+    multiwords: list[tuple[int, int, str]] | None = None
+    _source: Source | None = field(default=None, repr=False, compare=False)
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    @property
+    def tags(self) -> list[str] | None:
+        """The tags that a one-tag format shows: `xpos`, or else `upos`, or else `feats`."""
+        return self.xpos or self.upos or self.feats
+
+    @property
+    def offsets(self) -> list[tuple[int, int]] | None:
+        """Each word's ``(start, end)`` in the input, in code points; None without `text`.
+
+        Words that do not spell their token (French "du" is "de le") each get the token's span.
+        """
+        if self.text is None:
+            return None
+        spans: list[tuple[int, int]] = []
+        end = 0
+        for first, stop, form in tokens(self):
+            begin = self.text.find(form, end)
+            if begin < 0:
+                raise InputError(f"{locate(self)}: {form!r} is not in the sentence's text")
+            end = begin + len(form)
+            begin += self.start
+            words = self.words[first:stop]
+            if "".join(words) == form:
+                for word in words:
+                    spans.append((begin, begin + len(word)))
+                    begin += len(word)
+            else:
+                spans += [(begin, begin + len(form))] * len(words)
+        return spans
+
+
+def tokens(sentence: Sentence) -> Iterator[tuple[int, int, str]]:
+    """The surface tokens as ``(first, stop, form)``: multi-word tokens, and every other word."""
+    words, position = sentence.words, 0
+    for first, stop, form in [*(sentence.multiwords or ()), (len(words), len(words), "")]:
+        for i in range(position, first):
+            yield i, i + 1, words[i]
+        if stop > first:
+            yield first, stop, form
+        position = stop
+
+
+def flatten(results: Iterable[Sentence | list[Sentence]]) -> Iterator[Sentence]:
+    """The sentences of a model's results, in order."""
+    for result in results:
+        if isinstance(result, Sentence):
+            yield result
+        else:
+            yield from result
+
+
+def locate(sentence: Sentence) -> str:
+    """How an error message names a sentence: by file and line, or else by its first words."""
+    if sentence._source is not None:
+        return f"{sentence._source.path}, line {sentence._source.line}"
+    return f"the sentence {(' '.join(sentence.words[:8]) or sentence.text or '')[:60]!r}"
