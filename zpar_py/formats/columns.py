@@ -1,0 +1,127 @@
+"""What the formats share: splitting at whitespace, blank columns, numbers, checks on output."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from zpar_py.errors import InputError
+from zpar_py.sentence import BLANK, TAG_COLUMNS, WHITESPACE, Sentence, locate
+
+Result = Sentence | list[Sentence]  # what a model makes of one input
+
+
+def sentences_of(result: Result) -> list[Sentence]:
+    """A result as a list."""
+    return [result] if isinstance(result, Sentence) else result
+
+
+def segmented(result: Result, format: str) -> list[Sentence]:
+    """The sentences of a result that have words. Raw text would be lost, so it is refused."""
+    found = []
+    for sentence in sentences_of(result):
+        if sentence.words:
+            check_lengths(sentence)
+            found.append(sentence)
+        elif sentence.text and sentence.text.strip(WHITESPACE):
+            raise lacks(sentence, format, "words")
+    return found
+
+
+def check_lengths(sentence: Sentence) -> None:
+    """Check that every column has one value a word."""
+    n_words = len(sentence.words)
+    columns = (sentence.upos, sentence.xpos, sentence.feats, sentence.heads, sentence.labels)
+    for column in columns:
+        if column is not None and len(column) != n_words:
+            name = (*TAG_COLUMNS, "heads", "labels")[columns.index(column)]
+            raise InputError(f"{locate(sentence)}: {len(column)} {name} for {n_words} words")
+
+
+def lacks(sentence: Sentence, format: str, what: str) -> InputError:
+    """The error for a sentence without a column that `format` needs."""
+    return InputError(f"{locate(sentence)}: the {format} format needs {what}, and there are none")
+
+
+def cannot_hold(sentence: Sentence, format: str, value: str) -> InputError:
+    """The error for a word or tag that would not be read back as it is."""
+    return InputError(
+        f"{locate(sentence)}: the {format} format cannot hold {value!r}; write jsonl instead"
+    )
+
+
+def split_words(line: str) -> list[str]:
+    """Split at Unicode White_Space."""
+    if "\x1c" in line or "\x1d" in line or "\x1e" in line or "\x1f" in line:
+        return re.findall(f"[^{WHITESPACE}]+", line)  # `str.split` would swallow these four
+    return line.split()
+
+
+def join_words(sentence: Sentence, format: str, words: list[str]) -> str:
+    """Join with spaces, provided that `split_words` would undo it."""
+    line = " ".join(words)
+    # A quick proof: the only printable whitespace is the space.
+    if not (line.isprintable() and line.count(" ") == len(words) - 1 and all(words)):
+        for word in words:
+            if split_words(word) != [word]:
+                raise cannot_hold(sentence, format, word)
+    return line
+
+
+def check_cells(sentence: Sentence, format: str, columns: Iterable[Sequence[str] | None]) -> None:
+    """Check that each value can stand between tabs."""
+    for column in columns:
+        if column and not _fit_in_cells(column):
+            value = next(value for value in column if not _fit_in_cells([value]))
+            raise cannot_hold(sentence, format, value)
+
+
+def _fit_in_cells(values: Sequence[str]) -> bool:
+    joined = "".join(values)
+    return "\t" not in joined and "\n" not in joined and all(values)
+
+
+def given(column: list[str]) -> list[str] | None:
+    """The column, or None if it is blank throughout."""
+    if column and (column[0] != BLANK or column.count(BLANK) < len(column)):
+        return column
+    return None
+
+
+class Numerals(NamedTuple):
+    """How the words of a sentence are numbered in a file.
+
+    A look-up converts a head and checks its range at once, and is quicker than `int` or `str`.
+    """
+
+    ids: list[str]
+    head_of: dict[str, int | None]
+    name_of: dict[int | None, str]
+
+    def parse(self, column: list[str]) -> list[int | None] | None:
+        """Heads from their numerals; raises KeyError on one that is not a head."""
+        return list(map(self.head_of.__getitem__, column)) if given(column) else None
+
+    def spell(self, sentence: Sentence) -> list[str] | None:
+        """The numerals of the sentence's heads."""
+        try:
+            return list(map(self.name_of.__getitem__, sentence.heads)) if sentence.heads else None
+        except KeyError as error:
+            raise InputError(f"{locate(sentence)}: no word has the number {error}") from None
+
+
+def _numerals(n_words: int, root: int) -> Numerals:
+    names = [str(number) for number in range(root, root + n_words + 1)]
+    name_of: dict[int | None, str] = {None: BLANK}
+    name_of.update(enumerate(names))
+    return Numerals(names[1:], {name: head for head, name in name_of.items()}, name_of)
+
+
+_cached_numerals = cache(_numerals)
+
+
+def numerals(n_words: int, root: int = 0) -> Numerals:
+    """The numbering of a sentence in a format that calls the root `root`."""
+    return _cached_numerals(n_words, root) if n_words <= 200 else _numerals(n_words, root)

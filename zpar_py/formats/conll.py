@@ -1,0 +1,293 @@
+"""CoNLL-U and CoNLL-X: ten tab-separated columns a word, and a blank line after each sentence.
+
+Both directions work on whole columns, which keeps the loops in C. Lines are visited one by one
+only to set ranges and empty nodes aside, and to word an error.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count, zip_longest
+from typing import NamedTuple
+
+from zpar_py.errors import InputError
+from zpar_py.formats.columns import Result, check_cells, given, numerals, segmented
+from zpar_py.formats.streams import Batches, blocks, fault
+from zpar_py.sentence import BLANK, WHITESPACE, Sentence, Source, locate, tokens
+
+N_COLUMNS = 10
+ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(N_COLUMNS)
+NO_SPACE = "SpaceAfter=No"
+
+_RANGE = re.compile(r"([1-9][0-9]{0,8})-([1-9][0-9]{0,8})")
+_EMPTY_NODE = re.compile(r"(0|[1-9][0-9]{0,8})\.[1-9][0-9]*")
+_TEXT = re.compile(r"#\s*text\s*=\s*")
+_NEW_PARAGRAPH = re.compile(r"#\s*new(par|doc)(\s|$)")
+
+
+class Kept(NamedTuple):
+    """The parts of a block that `Sentence` has no place for."""
+
+    comments: list[str]
+    lemmas: list[str]
+    deps: list[str]  # PHEAD in CoNLL-X
+    misc: list[str]  # PDEPREL in CoNLL-X
+    extras: Sequence[tuple[int, str]]  # ranges and empty nodes: (words before it, line)
+
+
+def read(batches: Batches, path: str, format: str) -> Iterator[Sentence]:
+    """One sentence for each block. Comments in a block of their own go with the next."""
+    comments: list[str] = []
+    for first, lines in blocks(batches):
+        n_comments = 0
+        for line in lines:
+            if line[0] != "#":
+                break
+            n_comments += 1
+        comments += lines[:n_comments]
+        if n_comments == len(lines):
+            continue
+        rows = lines[n_comments:]
+        sentence = _parse(rows, comments, path, first, format)
+        if sentence is None:
+            raise _find_fault(rows, path, first + n_comments)
+        yield sentence
+        comments = []
+    if comments:
+        raise fault(path, first, "the file ends with comments that no sentence follows")
+
+
+def _parse(
+    rows: list[str], comments: list[str], path: str, line: int, format: str
+) -> Sentence | None:
+    """The sentence, or None if one of the rows is malformed."""
+    extras: list[tuple[int, str]] = []
+    multiwords: list[tuple[int, int, str]] = []
+    if not rows[-1].startswith(f"{len(rows)}\t"):
+        rows, extras = _set_aside(rows)
+        if not rows or any(_extra_fault(*extra, len(rows), multiwords) for extra in extras):
+            return None
+
+    # The line breaks stay as cells, which proves that each row has all its columns.
+    cells, step = "\t\n\t".join(rows).split("\t"), N_COLUMNS + 1
+    numbering = numerals(len(rows))
+    if not (
+        len(cells) == step * len(rows) - 1
+        and cells[N_COLUMNS::step].count("\n") == len(rows) - 1
+        and cells[ID::step] == numbering.ids
+        and all(cells)
+    ):
+        return None
+    try:
+        heads = numbering.parse(cells[HEAD::step])
+    except KeyError:
+        return None
+    kept = Kept(comments, cells[LEMMA::step], cells[DEPS::step], cells[MISC::step], extras)
+    return Sentence(
+        cells[FORM::step],
+        given(cells[UPOS::step]),
+        given(cells[XPOS::step]),
+        given(cells[FEATS::step]),
+        heads,
+        given(cells[DEPREL::step]),
+        _text(comments),
+        0,
+        multiwords or None,
+        Source(path, line, format, kept),
+    )
+
+
+def _text(comments: list[str]) -> str | None:
+    for comment in reversed(comments):  # it is usually the last
+        if match := _TEXT.match(comment):
+            return comment[match.end() :] or None
+    return None
+
+
+def _is_word(row: str) -> bool:
+    return row.partition("\t")[0].isdigit()
+
+
+def _set_aside(rows: list[str]) -> tuple[list[str], list[tuple[int, str]]]:
+    """The rows of words, and the others with the number of words before each."""
+    words: list[str] = []
+    extras = []
+    for row in rows:
+        if _is_word(row):
+            words.append(row)
+        else:
+            extras.append((len(words), row))
+    return words, extras
+
+
+def _extra_fault(
+    n_before: int, row: str, n_words: int, multiwords: list[tuple[int, int, str]]
+) -> str | None:
+    """What is wrong with a row that is not a word. A good range is added to `multiwords`."""
+    cells = row.split("\t")
+    if cause := _shape_fault(cells):
+        return cause
+    if match := _RANGE.fullmatch(cells[ID]):
+        first, stop = int(match[1]) - 1, int(match[2])
+        if first != n_before:
+            return f"the range {cells[ID]} must come just before word {first + 1}"
+        if not first + 1 < stop <= n_words:
+            return f"the range {cells[ID]} must cover two or more of the {n_words} words"
+        if multiwords and first < multiwords[-1][1]:
+            return f"the range {cells[ID]} overlaps the one before"
+        multiwords.append((first, stop, cells[FORM]))
+        return None
+    if n_words and (match := _EMPTY_NODE.fullmatch(cells[ID])) and int(match[1]) == n_before:
+        return None
+    return _id_fault(n_before, cells[ID])
+
+
+def _word_fault(n_before: int, row: str) -> str | None:
+    cells = row.split("\t")
+    if cause := _shape_fault(cells):
+        return cause
+    return None if cells[ID] == str(n_before + 1) else _id_fault(n_before, cells[ID])
+
+
+def _shape_fault(cells: list[str]) -> str | None:
+    if len(cells) != N_COLUMNS:
+        if cells[ID].startswith("#"):
+            return "a comment inside a sentence; is a blank line missing before it?"
+        return f"expected {N_COLUMNS} tab-separated columns, found {len(cells)}"
+    if not all(cells):
+        return f"column {cells.index('') + 1} is empty; write _ for no value"
+    return None
+
+
+def _id_fault(n_before: int, found: str) -> str:
+    hint = "; is a blank line missing before it?" if found == "1" else ""
+    return f"expected the ID {n_before + 1}, found {found[:60]!r}{hint}"
+
+
+def _find_fault(rows: list[str], path: str, first: int) -> InputError:
+    """The error for rows that `_parse` refused."""
+    # A row without its tabs may well be a word, and must not make an earlier range look too long.
+    n_words = sum(_is_word(row) or "\t" not in row for row in rows)
+    n_before = 0
+    multiwords: list[tuple[int, int, str]] = []
+    heads = []
+    for number, row in enumerate(rows, first):
+        if not _is_word(row):
+            cause = _extra_fault(n_before, row, n_words, multiwords)
+        elif not (cause := _word_fault(n_before, row)):
+            heads.append((number, row.split("\t")[HEAD]))
+            n_before += 1
+        if cause:
+            return fault(path, number, cause)
+    # Heads come last: their range is known only once every row has been understood.
+    known = numerals(n_words).head_of
+    number, head = next((number, head) for number, head in heads if head not in known)
+    return fault(path, number, f"HEAD must be _ or a number from 0 to {n_words}, not {head[:60]!r}")
+
+
+def _kept(sentence: Sentence) -> Kept | None:
+    """What was kept of the sentence's block, if that still fits its words."""
+    kept = sentence._source and sentence._source.kept
+    return kept if isinstance(kept, Kept) and len(kept.lemmas) == len(sentence.words) else None
+
+
+def starts_paragraph(sentence: Sentence) -> bool:
+    """Whether the sentence was read with a ``# newpar`` or ``# newdoc`` comment."""
+    kept = _kept(sentence)
+    return kept is not None and any(map(_NEW_PARAGRAPH.match, kept.comments))
+
+
+def spaces_after(sentence: Sentence) -> list[bool]:
+    """For each surface token, whether a space follows: true unless MISC has ``SpaceAfter=No``."""
+    kept = _kept(sentence)
+    misc = list(kept.misc) if kept else [BLANK] * len(sentence)
+    for n_before, row in kept.extras if kept else ():
+        cells = row.split("\t")
+        if "-" in cells[ID]:
+            misc[n_before] = cells[MISC]
+    return [NO_SPACE not in misc[first].split("|") for first, _, _ in tokens(sentence)]
+
+
+def write(results: Iterable[Result], format: str) -> Iterator[str]:
+    """One block for each sentence. All that was read in the same format passes through."""
+    numbers = count(1)
+    for result in results:
+        sentences = segmented(result, format)
+        for sentence, following in zip_longest(sentences, sentences[1:]):
+            number, kept, source = next(numbers), _kept(sentence), sentence._source
+            if not (kept and source and source.format == format):
+                blanks = [BLANK] * len(sentence.words)
+                kept = Kept([], kept.lemmas if kept else blanks, blanks, blanks, ())
+                if format == "conllu":
+                    comments = [f"# sent_id = {number}"]
+                    if sentence is sentences[0] and sentence is not result:
+                        comments.insert(0, "# newpar")
+                    kept = _with_surface(kept._replace(comments=comments), sentence, following)
+            yield _block(sentence, kept, format)
+
+
+def _with_surface(kept: Kept, sentence: Sentence, following: Sentence | None) -> Kept:
+    """Add what CoNLL-U says about the raw text: ``# text``, ranges and ``SpaceAfter=No``."""
+    forms = [form for _, _, form in tokens(sentence)] if sentence.multiwords else sentence.words
+    spaces = _spaces(sentence, forms, following)
+    # Built from the tokens, so that it is one line and agrees with them whatever the whitespace.
+    text = "".join([form + " " if space else form for form, space in zip(forms, spaces)])
+    misc = [BLANK if space else NO_SPACE for space in spaces]
+    extras = []
+    if sentence.multiwords:
+        check_cells(sentence, "conllu", [forms])
+        of_tokens, misc = misc, []
+        for (first, stop, form), value in zip(tokens(sentence), of_tokens):
+            if stop - first == 1:
+                misc.append(value)
+            else:
+                misc += [BLANK] * (stop - first)
+                extras.append((first, "\t".join([f"{first + 1}-{stop}", form, *BLANK * 7, value])))
+    comments = [*kept.comments, f"# text = {text.removesuffix(' ')}"]
+    return Kept(comments, kept.lemmas, kept.deps, misc, extras)
+
+
+def _spaces(sentence: Sentence, forms: list[str], following: Sentence | None) -> list[bool]:
+    """Whether anything stands between each token and the next; true at the end of a line."""
+    text = sentence.text
+    if text is None:
+        return [True] * len(forms)
+    if text == "".join(forms):  # the rule in Chinese
+        gaps, end = [False] * len(forms), len(text)
+    else:
+        gaps, end = [], 0
+        for form in forms:
+            begin = text.find(form, end)
+            if begin < 0:
+                raise InputError(f"{locate(sentence)}: {form!r} is not in the sentence's text")
+            gaps.append(begin > end)
+            end = begin + len(form)
+    touches_next = (
+        following is not None
+        and following.start == sentence.start + end
+        and (following.text or " ")[0] not in WHITESPACE
+    )
+    return [*gaps[1:], not touches_next]
+
+
+def _block(sentence: Sentence, kept: Kept, format: str) -> str:
+    words, upos, xpos, feats = sentence.words, sentence.upos, sentence.xpos, sentence.feats
+    check_cells(sentence, format, (words, upos, xpos, feats, sentence.labels))
+    numbering, blanks = numerals(len(words)), [BLANK] * len(words)
+    rows = zip(
+        numbering.ids,
+        words,
+        kept.lemmas,
+        upos or blanks,
+        xpos or blanks,
+        feats or blanks,
+        numbering.spell(sentence) or blanks,
+        sentence.labels or blanks,
+        kept.deps,
+        kept.misc,
+    )
+    lines = [*map("\t".join, rows), "\n"]
+    for n_before, row in reversed(kept.extras):
+        lines[n_before] = f"{row}\n{lines[n_before]}"
+    return "\n".join(kept.comments + lines)

@@ -1,0 +1,143 @@
+"""Between bytes and lines: files, standard streams, gzip and encodings."""
+
+from __future__ import annotations
+
+import codecs
+import gzip
+import io
+import sys
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, nullcontext
+from itertools import chain, repeat
+from typing import cast
+
+from zpar_py.errors import InputError
+from zpar_py.files import atomic_write
+from zpar_py.sentence import MAX_LINE_LENGTH
+
+# Lines travel in batches, so that a reader can leave the work on each line to loops in C.
+Batches = Iterable[list[str]]
+
+CHUNK_SIZE = 1 << 16  # bytes
+BOM = "\ufeff"
+
+
+def fault(path: str, line: int, cause: str) -> InputError:
+    """The error for a line that cannot be read."""
+    return InputError(f"{path}, line {line}: {cause}")
+
+
+def read_batches(path: str, name: str, encoding: str) -> Iterator[list[str]]:
+    """The lines of a file, without their endings, as soon as they are complete."""
+    too_long = f"the line is longer than the limit of {MAX_LINE_LENGTH:,} characters"
+    number, unfinished, at_start = 1, "", True
+    try:
+        for text in _decode(path, _decoder(name, encoding)):
+            if at_start and text:
+                text, at_start = text.removeprefix(BOM), False
+            text = unfinished + text
+            if "\r" in text:
+                text = text.replace("\r\n", "\n")
+            lines = text.split("\n")
+            # Only the first line can be longer than a chunk. A last CR may be half of a CRLF.
+            if len(lines[0]) - lines[0].endswith("\r") > MAX_LINE_LENGTH:
+                raise fault(name, number, too_long)
+            unfinished = lines.pop()
+            number += len(lines)
+            yield lines
+    except UnicodeError:
+        cause = f"the text is not {encoding.upper()}; name its encoding with --encoding"
+        raise fault(name, number, cause) from None
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise fault(name, number, f"the gzip data is damaged or cut short ({error})") from None
+    except OSError as error:
+        raise InputError(f"{name}: cannot read: {error.strerror or error}") from None
+    if unfinished:
+        yield [unfinished]
+
+
+def _decoder(name: str, encoding: str) -> codecs.IncrementalDecoder:
+    try:
+        "a".encode(encoding)  # unlike the look-up below, refuses codecs such as base64
+    except (LookupError, ValueError):
+        raise InputError(f"{name}: unknown encoding {encoding!r}") from None
+    return codecs.getincrementaldecoder(encoding)()
+
+
+def _open(path: str) -> AbstractContextManager[io.BufferedIOBase]:
+    if path == "-":
+        return nullcontext(cast(io.BufferedIOBase, sys.stdin.buffer))
+    return gzip.open(path) if path.lower().endswith(".gz") else open(path, "rb")
+
+
+def _decode(path: str, decoder: codecs.IncrementalDecoder) -> Iterator[str]:
+    """All the text before the end of the file, or before its first bad byte."""
+    with _open(path) as file:
+        while data := file.read1(CHUNK_SIZE):  # takes what a pipe has, without waiting for more
+            state = decoder.getstate()
+            try:
+                yield decoder.decode(data)
+            except UnicodeError:
+                # Go over it again byte by byte, so that the error comes on the right line.
+                decoder.setstate(state)
+                for i in range(len(data)):
+                    yield decoder.decode(data[i : i + 1])
+                raise
+        yield decoder.decode(b"", final=True)
+
+
+def numbered(batches: Batches) -> Iterator[tuple[int, str]]:
+    """Each line with its number."""
+    return enumerate(chain.from_iterable(batches), 1)
+
+
+def blocks(batches: Batches) -> Iterator[tuple[int, list[str]]]:
+    """Each run of lines between blank ones, without trailing whitespace, and where it begins."""
+    number = 1
+    block: list[str] = []
+    for batch in chain(batches, [[""]]):
+        lines = list(map(str.rstrip, batch, repeat(" \t\r\xa0\u3000")))
+        start = 0
+        for _ in range(lines.count("")):
+            blank = lines.index("", start)
+            block += lines[start:blank]
+            if block:
+                yield number, block
+            number += len(block) + 1
+            block, start = [], blank + 1
+        block += lines[start:]
+
+
+def write_pieces(pieces: Iterable[str], path: str, name: str) -> None:
+    """Write text as UTF-8, to standard output if `path` is ``"-"``."""
+    try:
+        if path == "-":
+            _print(pieces)
+        else:
+            _save(pieces, path)
+    except UnicodeEncodeError as error:
+        character = error.object[error.start]
+        raise InputError(f"{name}: UTF-8 cannot hold the lone surrogate {character!r}") from None
+
+
+def _print(pieces: Iterable[str]) -> None:
+    if not hasattr(sys.stdout, "buffer"):  # a notebook, or output redirected to a string
+        sys.stdout.writelines(pieces)
+        return
+    sys.stdout.flush()
+    file, interactive = sys.stdout.buffer, sys.stdout.isatty()
+    for piece in pieces:
+        file.write(piece.encode())
+        if interactive:
+            file.flush()
+    file.flush()
+
+
+def _save(pieces: Iterable[str], path: str) -> None:
+    with atomic_write(path) as file, ExitStack() as stack:
+        if path.lower().endswith(".gz"):
+            # No name and no time in the header, so that equal text gives equal bytes.
+            packed = gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0)
+            file = stack.enter_context(io.BufferedWriter(packed, CHUNK_SIZE))
+        file.writelines(map(str.encode, pieces))

@@ -1,0 +1,111 @@
+"""Dependency trees drawn for a terminal, one word a line. This format is not read.
+
+    ╭► Cats   NNS  nsubj
+    ├─ chase  VBP  root
+    ╰► mice   NNS  obj
+
+Each head has a vertical line in a lane to the left of the words, further out than the lanes of
+its dependents, and an arrow leaves that line for each dependent.
+"""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterable, Iterator
+
+from zpar_py.formats.columns import Result, check_cells, lacks, segmented
+from zpar_py.sentence import Sentence
+from zpar_py.trees import check_tree, dependents_of
+
+# These bound the width of a line, so that the picture grows only linearly with the sentence.
+MAX_LANES = 24
+MAX_PADDING = 24
+
+
+def write(results: Iterable[Result]) -> Iterator[str]:
+    """One picture for each sentence, and a blank line after it."""
+    for result in results:
+        yield "".join(map(_picture, segmented(result, "tree")))
+
+
+def _picture(sentence: Sentence) -> str:
+    if sentence.heads is None:
+        raise lacks(sentence, "tree", "heads")
+    check_tree(sentence)
+    heads = [head or 0 for head in sentence.heads]
+    columns = [sentence.words, sentence.upos or sentence.tags, sentence.labels]
+    check_cells(sentence, "tree", columns)
+
+    dependents = dependents_of(heads)
+    spans = {
+        head: (min(head, words[0]), max(head, words[-1]))
+        for head, words in enumerate(dependents)
+        if head and words
+    }
+    lanes = _assign_lanes(dependents, spans)
+    if len(lanes) < len(spans):  # some heads found no lane, and are given by number instead
+        columns.insert(0, [str(word) for word in range(1, len(heads) + 1)])
+        columns.append([f"← {head}" if head and head not in lanes else "" for head in heads])
+    rows = map("  ".join, zip(*[_pad(column) for column in columns if column]))
+    arcs = _draw_arcs(heads, lanes, spans)
+    return "".join(f"{arc} {row.rstrip(' ')}\n" for arc, row in zip(arcs, rows)) + "\n"
+
+
+def _assign_lanes(dependents: list[list[int]], spans: dict[int, tuple[int, int]]) -> dict[int, int]:
+    """For each head, the innermost lane outside those of its dependents that is free, from 1."""
+    top_down = list(dependents[0])
+    for word in top_down:
+        top_down += dependents[word]
+    taken = [bytearray(len(dependents)) for _ in range(MAX_LANES + 1)]
+    lanes: dict[int, int] = {}
+    for head in reversed(top_down):
+        if head not in spans:
+            continue
+        top, bottom = spans[head]
+        innermost = 1 + max(lanes.get(word, 0) for word in dependents[head])
+        for lane in range(innermost, MAX_LANES + 1):
+            if taken[lane].find(1, top, bottom + 1) < 0:
+                taken[lane][top : bottom + 1] = b"\1" * (bottom + 1 - top)
+                lanes[head] = lane
+                break
+    return lanes
+
+
+def _draw_arcs(
+    heads: list[int], lanes: dict[int, int], spans: dict[int, tuple[int, int]]
+) -> list[str]:
+    """The left part of each line. A lane is two characters wide, so lane k is at index -2k."""
+    width = 2 * max(lanes.values(), default=0)
+    rows = [[" "] * width for _ in range(len(heads) + 1)]
+    for head, lane in lanes.items():
+        top, bottom = spans[head]
+        for word in range(top, bottom + 1):
+            joins = word == head or heads[word - 1] == head
+            mark = "╭" if word == top else "╰" if word == bottom else "├" if joins else "│"
+            rows[word][-2 * lane] = mark
+    for word, head in enumerate(heads, 1):
+        row, own = rows[word], width - 2 * lanes.get(word, 0)
+        _rule(row, own + 1, width)
+        if head in lanes:
+            _rule(row, width - 2 * lanes[head] + 1, own)
+            row[own - 1] = "►"
+    return ["".join(row) for row in rows[1:]]
+
+
+def _rule(row: list[str], start: int, stop: int) -> None:
+    row[start:stop] = ["┼" if mark == "│" else "─" for mark in row[start:stop]]
+
+
+def _pad(column: list[str]) -> list[str]:
+    widths = list(map(_width, column))
+    widest = min(max(widths), MAX_PADDING)
+    return [value + " " * (widest - width) for value, width in zip(column, widths)]
+
+
+def _width(text: str) -> int:
+    """Terminal cells: two for a wide character, none for a combining or invisible one."""
+    return sum(
+        2 if unicodedata.east_asian_width(character) in "WF" else 1
+        for character in text
+        if unicodedata.category(character) not in ("Mn", "Me", "Cf")
+    )
