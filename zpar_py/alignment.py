@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from zpar_py.errors import InputError
-from zpar_py.formats.columns import split_words
-from zpar_py.sentence import Sentence, locate, tokens
+from zpar_py.sentence import Sentence, locate, split_words, tokens
 
 Passage = list[Sentence]
 

@@ -10,11 +10,10 @@ from functools import lru_cache
 
 from zpar_py.alignment import Passage, align, passages, same_tokens
 from zpar_py.errors import InputError
-from zpar_py.formats.columns import Result, check_lengths
-from zpar_py.sentence import BLANK, TAG_COLUMNS, Sentence, flatten
+from zpar_py.formats.columns import Result
+from zpar_py.sentence import BLANK, ONE_TAG_FORMATS, TAG_COLUMNS, Sentence, check_lengths, flatten
 from zpar_py.trees import check_tree
 
-ONE_TAG_FORMATS = ("tagged", "zpar-dep")
 ANY_ROOT_LABEL = "-ROOT-"  # ZPar's name for the root, whatever the treebank calls it
 # Universal Dependencies; Penn Treebank; Chinese Treebank; Peking University.
 PUNCTUATION_TAGS = frozenset(["PUNCT", "``", "''", ",", ".", ":", "PU", "w"])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from typing import NamedTuple
 from zpar_py.errors import InputError
 
 TAG_COLUMNS = ("upos", "xpos", "feats")
+ONE_TAG_FORMATS = ("tagged", "zpar-dep")  # which do not say what kind of tag they hold
 BLANK = "_"  # a tag or label that is not given, as in CoNLL
 
 # The Unicode White_Space property. `str.split` also splits at U+001C to U+001F, which it excludes.
@@ -93,6 +95,40 @@ class Sentence:
             else:
                 spans += [(begin, begin + len(form))] * len(words)
         return spans
+
+
+def check_lengths(sentence: Sentence) -> None:
+    """Check that every column has one value a word."""
+    n_words = len(sentence.words)
+    columns = (sentence.upos, sentence.xpos, sentence.feats, sentence.heads, sentence.labels)
+    for column in columns:
+        if column is not None and len(column) != n_words:
+            name = (*TAG_COLUMNS, "heads", "labels")[columns.index(column)]
+            raise InputError(f"{locate(sentence)}: {len(column)} {name} for {n_words} words")
+
+
+def split_words(line: str) -> list[str]:
+    """Split at Unicode White_Space."""
+    if "\x1c" in line or "\x1d" in line or "\x1e" in line or "\x1f" in line:
+        return re.findall(f"[^{WHITESPACE}]+", line)  # `str.split` would swallow these four
+    return line.split()
+
+
+def copy(sentence: Sentence) -> Sentence:
+    """A sentence that shares its columns with this one. Far quicker than `dataclasses.replace`."""
+    s = sentence
+    return Sentence(
+        s.words,
+        s.upos,
+        s.xpos,
+        s.feats,
+        s.heads,
+        s.labels,
+        s.text,
+        s.start,
+        s.multiwords,
+        s._source,
+    )
 
 
 def tokens(sentence: Sentence) -> Iterator[tuple[int, int, str]]:

@@ -20,6 +20,7 @@ __all__ = ["READABLE", "WRITABLE", "format_of", "read", "write"]
 
 _READERS: dict[str, Callable[[streams.Batches, str], Iterator[Sentence]]] = {
     "text": text.read,
+    "wrapped": text.read_wrapped,
     "words": words.read,
     "tagged": tagged.read,
     "conllu": partial(conll.read, format="conllu"),

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
 from zpar_py.errors import InputError
-from zpar_py.sentence import BLANK, TAG_COLUMNS, WHITESPACE, Sentence, locate
+from zpar_py.sentence import BLANK, WHITESPACE, Sentence, check_lengths, locate, split_words
 
 Result = Sentence | list[Sentence]  # what a model makes of one input
 
@@ -30,16 +29,6 @@ def segmented(result: Result, format: str) -> list[Sentence]:
     return found
 
 
-def check_lengths(sentence: Sentence) -> None:
-    """Check that every column has one value a word."""
-    n_words = len(sentence.words)
-    columns = (sentence.upos, sentence.xpos, sentence.feats, sentence.heads, sentence.labels)
-    for column in columns:
-        if column is not None and len(column) != n_words:
-            name = (*TAG_COLUMNS, "heads", "labels")[columns.index(column)]
-            raise InputError(f"{locate(sentence)}: {len(column)} {name} for {n_words} words")
-
-
 def lacks(sentence: Sentence, format: str, what: str) -> InputError:
     """The error for a sentence without a column that `format` needs."""
     return InputError(f"{locate(sentence)}: the {format} format needs {what}, and there are none")
@@ -50,13 +39,6 @@ def cannot_hold(sentence: Sentence, format: str, value: str) -> InputError:
     return InputError(
         f"{locate(sentence)}: the {format} format cannot hold {value!r}; write jsonl instead"
     )
-
-
-def split_words(line: str) -> list[str]:
-    """Split at Unicode White_Space."""
-    if "\x1c" in line or "\x1d" in line or "\x1e" in line or "\x1f" in line:
-        return re.findall(f"[^{WHITESPACE}]+", line)  # `str.split` would swallow these four
-    return line.split()
 
 
 def join_words(sentence: Sentence, format: str, words: list[str]) -> str:

@@ -8,10 +8,10 @@ from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from zpar_py.errors import InputError
-from zpar_py.formats.columns import Result, check_lengths, given, sentences_of
+from zpar_py.formats.columns import Result, given, sentences_of
 from zpar_py.formats.streams import Batches, fault, numbered
 from zpar_py.formats.text import join_texts
-from zpar_py.sentence import BLANK, TAG_COLUMNS, WHITESPACE, Sentence, Source
+from zpar_py.sentence import BLANK, TAG_COLUMNS, WHITESPACE, Sentence, Source, check_lengths
 
 Record = dict[str, Any]
 

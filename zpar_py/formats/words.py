@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from zpar_py.formats.columns import Result, join_words, segmented, split_words
+from zpar_py.formats.columns import Result, join_words, segmented
 from zpar_py.formats.streams import Batches, numbered
-from zpar_py.sentence import Sentence, Source
+from zpar_py.sentence import Sentence, Source, split_words
 
 
 def read(batches: Batches, path: str) -> Iterator[Sentence]:

@@ -1,0 +1,56 @@
+"""Builds the compiled backend. Set ZPAR_PY_CHECKED=1 for a slow build that checks every access."""
+
+import os
+import sys
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+CHECKED = bool(os.environ.get("ZPAR_PY_CHECKED"))
+PACKAGE = Path("zpar_py")
+
+flags = [] if sys.platform == "win32" else ["-O3", "-g0"]
+if CHECKED:
+    # Cython checks arrays, the sanitizer checks pointers, and the portable kernels get their turn.
+    flags = ["-O1", "-g", "-fsanitize=address", "-DZP_PORTABLE"]
+
+
+def extension(name: str, source: Path) -> Extension:
+    return Extension(
+        name,
+        [source.as_posix()],
+        include_dirs=[str(PACKAGE)],
+        depends=[header.as_posix() for header in PACKAGE.glob("*.h")],
+        extra_compile_args=flags,
+        extra_link_args=flags if CHECKED else [],
+    )
+
+
+engine = [
+    extension(".".join(source.with_suffix("").parts), source)
+    for source in sorted(PACKAGE.rglob("*.pyx"))
+]
+# A declaration file without a .pyx beside it gives the C types of the system with its name.
+systems = [
+    extension(f"zpar_py._compiled.{types.stem}", PACKAGE / "systems" / f"{types.stem}.py")
+    for types in sorted(PACKAGE.glob("_compiled/*.pxd"))
+    if not types.with_suffix(".pyx").exists()
+]
+
+setup(
+    ext_modules=cythonize(
+        engine + systems,
+        build_dir="build/checked" if CHECKED else "build/cython",
+        compiler_directives={
+            "language_level": 3,
+            "annotation_typing": False,
+            "infer_types": True,
+            "cdivision": True,
+            "wraparound": False,
+            "boundscheck": CHECKED,
+            "initializedcheck": CHECKED,
+        },
+    ),
+    options={"build_ext": {"parallel": os.cpu_count()}},
+)

@@ -1,0 +1,148 @@
+"""Beam search: the twin of `reference/beam.py`."""
+
+cimport cython
+from libc.string cimport memcpy
+
+from zpar_py._agenda cimport Candidate
+from zpar_py._features cimport NONE, sign
+from zpar_py._memory cimport allocate
+from zpar_py._weights cimport Table
+
+import numpy as np
+
+from zpar_py.arrays import Paths
+
+
+@cython.final
+cdef class Beam:
+    """Searches with one system and one table. `unit` is one perceptron step in that table.
+
+    A beam serves one thread. Threads share the extractor and the table.
+    """
+
+    def __init__(self, System system, Extractor extractor, Table table, search, int unit):
+        if (system.n_fields, table.n_actions) != (extractor.n_fields, extractor.n_actions):
+            raise ValueError("the system, the templates and the weights do not belong together")
+        cdef size_t n_items = search.beam_size + 1
+        self.system, self.extractor = system, extractor
+        self.beam_size, self.merge = search.beam_size, search.merge
+        self.scorer = Scorer(system, extractor, table, n_items)
+        self.agenda = Agenda(self.scorer, search.beam_size, search.margin * unit)
+        self.memory = memory = []
+        self.states = <int64_t*>allocate(memory, n_items * system.n_fields * sizeof(int64_t))
+        self.next_states = <int64_t*>allocate(memory, n_items * system.n_fields * sizeof(int64_t))
+        self.scores = <int64_t*>allocate(memory, n_items * sizeof(int64_t))
+        self.signatures = <uint64_t*>allocate(memory, n_items * sizeof(uint64_t))
+        self.runs = <Run**>allocate(memory, (n_items + 1) * sizeof(Run*))
+        self.runs[0] = <Run*>allocate(memory, (n_items * extractor.n_actions + 1) * sizeof(Run))
+        self.links, self.arena = Buffer(1 << 14), Buffer(1 << 14)
+
+    def decode(self, batch):
+        """The best sequence of actions for each sentence, and its score."""
+        cdef const int64_t[:, ::1] columns = batch.columns
+        cdef const int64_t[::1] bounds = batch.bounds
+        check_batch(columns, batch.bounds, self.extractor)
+        cdef int64_t[::1] scores = np.empty(bounds.shape[0] - 1, np.int64)
+        cdef int64_t[::1] stops = np.zeros(bounds.shape[0], np.int64)
+        cdef Buffer found = Buffer(2 * columns.shape[1] * sizeof(int32_t))
+        cdef Py_ssize_t i
+        with nogil:
+            for i in range(scores.shape[0]):
+                self.begin(sentence_of(columns, bounds, i))
+                while not self.system.finished(self.states):
+                    self.expand(self.n_items)
+                    self.advance()
+                scores[i] = self.scores[0]
+                stops[i + 1] = stops[i] + self.n_steps
+                found.reserve(stops[i + 1] * sizeof(int32_t))
+                self.trace(self.n_steps, <int32_t*>found.data + stops[i])
+        actions = (<char*>found.data)[: stops[scores.shape[0]] * sizeof(int32_t)]
+        return Paths(np.frombuffer(actions, np.int32), np.asarray(stops)), np.asarray(scores)
+
+    cdef int begin(self, Sentence sentence) except -1 nogil:
+        self.system.columns = sentence.columns
+        self.system.stride = sentence.stride
+        self.system.n_tokens = sentence.n_tokens
+        self.system.n_kept = 0
+        self.scorer.forget()
+        self.n_items, self.n_steps, self.scores[0] = 1, 0, 0
+        return self.start(self.states)
+
+    cdef int start(self, int64_t* state) except -1 nogil:
+        cdef int field
+        for field in range(self.system.n_fields):
+            state[field] = NONE
+        self.make_room(1)
+        self.system.start(state)
+        return 0
+
+    cdef inline int make_room(self, int n_actions) except -1 nogil:
+        """Let the system keep a state in each of its next `n_actions` actions."""
+        self.system.arena = <int64_t*>self.arena.reserve(
+            (self.system.n_kept + n_actions) * self.system.n_fields * sizeof(int64_t)
+        )
+        return 0
+
+    cdef inline void expand(self, int n_items) noexcept nogil:
+        """Find the legal actions and the summed weights of the first `n_items` states."""
+        cdef int item
+        self.system.next_run = self.runs[0]
+        for item in range(n_items):
+            self.system.legal(self.states + item * self.system.n_fields)
+            self.runs[item + 1] = self.system.next_run
+        self.scorer.score(self.states, n_items)
+
+    cdef inline int advance(self) except -1 nogil:
+        """Replace the expanded items by the best of their successors."""
+        cdef int n_chosen = self.agenda.choose(self.scores, self.runs, self.n_items), n_items = 0, i
+        cdef Py_ssize_t n_fields = self.system.n_fields
+        cdef Link* links = <Link*>self.links.reserve(
+            (self.n_steps + 1) * self.beam_size * sizeof(Link)
+        ) + self.n_steps * self.beam_size
+        cdef int64_t* state
+        cdef Candidate chosen
+        if n_chosen == 0:
+            dead_end()
+        self.make_room(n_chosen)
+        for i in range(n_chosen):
+            chosen = self.agenda.chosen[i]
+            state = self.next_states + n_items * n_fields
+            memcpy(state, self.states + chosen.parent * n_fields, n_fields * sizeof(int64_t))
+            self.system.apply(state, chosen.action)
+            self.scores[n_items] = chosen.score
+            links[n_items] = Link(chosen.parent, chosen.action)
+            n_items += not (self.merge and self.is_repeat(state, n_items))
+        self.states, self.next_states = self.next_states, self.states
+        self.n_items = n_items
+        self.n_steps += 1
+        return 0
+
+    cdef inline bint is_repeat(self, const int64_t* state, int rank) noexcept nogil:
+        """Whether templates cannot tell `state` from one of the `rank` items before it."""
+        cdef uint64_t signature = sign(&self.extractor.signature, state)
+        cdef bint found = False
+        cdef int i
+        for i in range(rank):
+            found |= self.signatures[i] == signature
+        self.signatures[rank] = signature
+        return found
+
+    cdef void trace(self, Py_ssize_t n_steps, int32_t* actions) noexcept nogil:
+        """Write the actions of the item that was best after `n_steps` steps."""
+        cdef Link link = Link(0, NONE)
+        cdef Py_ssize_t step
+        for step in range(n_steps - 1, -1, -1):
+            link = (<Link*>self.links.data)[step * self.beam_size + link.parent]
+            actions[step] = link.action
+
+
+cdef int dead_end() except -1 nogil:
+    raise RuntimeError("no item of the beam has a legal action")
+
+
+cdef int check_batch(const int64_t[:, ::1] columns, bounds, Extractor extractor) except -1:
+    if columns.shape[0] != extractor.n_columns:
+        raise ValueError("the batch does not have the columns that the templates read")
+    if bounds[0] != 0 or bounds[len(bounds) - 1] != columns.shape[1] or (np.diff(bounds) < 1).any():
+        raise ValueError("the bounds must cut the batch into sentences of one token or more")
+    return 0

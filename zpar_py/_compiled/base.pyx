@@ -1,0 +1,23 @@
+"""The compiled twin of `systems/base.py`, which documents each method."""
+
+State = list  # named by annotations alone
+
+
+cdef class System:
+    def __init__(self, layout):
+        self.layout = layout
+        self.n_fields = layout.n_fields
+
+    # Cython has no abstract methods. Every system overrides these four.
+
+    cdef void start(self, int64_t* state) noexcept nogil:
+        pass
+
+    cdef void legal(self, const int64_t* state) noexcept nogil:
+        pass
+
+    cdef void apply(self, int64_t* state, int64_t action) noexcept nogil:
+        pass
+
+    cdef bint finished(self, const int64_t* state) noexcept nogil:
+        return True

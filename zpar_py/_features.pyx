@@ -1,0 +1,125 @@
+"""From states to the 64-bit hashes of their features: the twin of `reference/features.py`."""
+
+cimport cython
+
+from zpar_py._kernels cimport padded
+from zpar_py._memory cimport allocate
+
+from zpar_py import templates
+
+cdef uint64_t GOLDEN = templates.GOLDEN
+assert (MAX_ATOMS, MAX_SPAN) == (templates.MAX_ATOMS, templates.MAX_SPAN)
+
+
+@cython.final
+cdef class Extractor:
+    """A plan, laid out in C structures. It never changes, so threads share it."""
+
+    def __init__(self, plan):
+        move_of = plan.layout.move_of()
+        self.plan = plan
+        self.memory = []
+        self.n_fields = plan.layout.n_fields
+        self.n_columns = len(plan.columns)
+        self.n_moves = len(plan.layout.moves)
+        self.n_actions = len(move_of)
+        self.move_of = <int32_t*>allocate(self.memory, self.n_actions * sizeof(int32_t))
+        for action, move in enumerate(move_of):
+            self.move_of[action] = move
+        self.n_groups = len(plan.groups)
+        self.n_labelled = sum([group.labelled for group in plan.groups])
+        self.groups = <Group*>allocate(self.memory, self.n_groups * sizeof(Group))
+        for number in range(self.n_groups):
+            self.fill_group(&self.groups[number], number)
+        self.signature = self.make_signature(plan.fields, self.n_groups)
+        self.max_features = plan.max_features
+
+    cdef Signature make_signature(self, fields, int number) except *:
+        cdef Signature signature
+        signature.n_fields = len(fields)
+        signature.fields = <int32_t*>allocate(self.memory, len(fields) * sizeof(int32_t))
+        signature.factors = <uint64_t*>allocate(self.memory, len(fields) * sizeof(uint64_t))
+        for i, field in enumerate(fields):
+            signature.fields[i] = field
+            signature.factors[i] = templates.scramble(number * self.n_fields + field)
+        return signature
+
+    cdef void fill_group(self, Group* group, int number) except *:
+        source = self.plan.groups[number]
+        atoms = sorted({atom for template in source.templates for atom in template.atoms})
+        values = [atom for atom in atoms if atom.column == NONE]
+        atoms = values + [atom for atom in atoms if atom.column != NONE]
+
+        group.signature = self.make_signature(source.fields, number)
+        group.span_start, group.span_stop = source.span or (NONE, NONE)
+        group.width = padded(self.n_actions if source.labelled else self.n_moves)
+        group.single_token = len(source.fields) == 1 and not values and not source.span
+        group.n_values, group.n_atoms = len(values), len(atoms)
+        group.atoms = <Atom*>allocate(self.memory, len(atoms) * sizeof(Atom))
+        for i, atom in enumerate(atoms):
+            group.atoms[i] = Atom(atom.field, atom.offset, atom.column, atom.factor)
+        group.n_templates = len(source.templates)
+        group.templates = <Template*>allocate(self.memory, group.n_templates * sizeof(Template))
+        for i, template in enumerate(source.templates):
+            group.templates[i].seed = template.seed
+            group.templates[i].moves = template.moves
+            group.templates[i].by_action = template.by_action
+            group.templates[i].by_move = template.by_move
+            for j, atom in enumerate(template.atoms):
+                group.templates[i].atoms[j] = atoms.index(atom) + 1
+
+    cdef int extract(
+        self, Group* group, System system, const int64_t* state, uint64_t* terms, uint64_t* keys
+    ) noexcept nogil:
+        """Write the group's keys in its templates' order, once for each token of its span.
+
+        `terms` is scratch space for the group's atoms, after a leading 0. Returns the count.
+        """
+        cdef int n_keys = 0
+        cdef int64_t token, stop
+        if group.span_start == NONE:
+            read_atoms(group, system, state, NONE, terms)
+            return hash_templates(group, terms, keys)
+        stop = state[group.span_stop]
+        for token in range(max(state[group.span_start], stop - MAX_SPAN, 0), stop):
+            read_atoms(group, system, state, token, terms)
+            n_keys += hash_templates(group, terms, keys + n_keys)
+        return n_keys
+
+
+cdef inline void read_atoms(
+    const Group* group, System system, const int64_t* state, int64_t span_token, uint64_t* terms
+) noexcept nogil:
+    cdef const Atom* atoms = group.atoms
+    cdef const int64_t* columns = system.columns
+    cdef Py_ssize_t stride = system.stride, n_tokens = system.n_tokens
+    cdef int64_t position, token, present
+    cdef int i
+    for i in range(group.n_values):
+        terms[i + 1] = <uint64_t>state[atoms[i].field] * atoms[i].factor
+    for i in range(group.n_values, group.n_atoms):
+        if span_token != NONE and atoms[i].field == system.n_fields:
+            position = span_token
+        else:
+            position = state[atoms[i].field]
+        token = position + atoms[i].offset
+        # All ones or all zeros, to spare a branch that no processor could predict.
+        present = -<int64_t>((position != NONE) & (<size_t>token < <size_t>n_tokens))
+        terms[i + 1] = (
+            <uint64_t>(columns[atoms[i].column * stride + (token & present)] | ~present)
+            * atoms[i].factor
+        )
+
+
+cdef inline int hash_templates(
+    const Group* group, const uint64_t* terms, uint64_t* keys
+) noexcept nogil:
+    cdef const Template* templates = group.templates
+    cdef int n_templates = group.n_templates, i, j
+    cdef uint64_t key, golden = GOLDEN
+    for i in range(n_templates):
+        key = templates[i].seed
+        for j in range(MAX_ATOMS):
+            key += terms[templates[i].atoms[j]]
+        keys[i] = (key ^ (key >> 32)) * golden | 1
+    return n_templates

@@ -1,0 +1,60 @@
+from libc.stdint cimport int32_t, int64_t, uint64_t
+
+from zpar_py._compiled.base cimport System
+from zpar_py._features cimport Dropout, Extractor, Group
+from zpar_py._weights cimport Row, Table
+
+
+cdef struct Cached:
+    uint64_t signature
+    int32_t* sums
+
+
+cdef struct Miss:
+    const int64_t* state
+    int32_t* sums
+
+
+cdef struct Hit:
+    Row row
+    int32_t* sums
+
+
+cdef class Scorer:
+    cdef System system
+    cdef Extractor extractor
+    cdef Table table
+    cdef Dropout dropout
+    cdef list memory
+
+    # The result. Each item has a row of summed weights for each group, after the row `penalties`.
+    cdef int32_t** rows
+    cdef int n_rows
+    cdef int n_labelled  # how many of those, from the first on, have weights for labels
+    cdef int32_t* penalties
+
+    cdef Cached* cache
+    cdef int cache_shift
+    cdef uint64_t generation
+    cdef int32_t* sums
+    cdef int32_t* next_sums
+    cdef int32_t* last_sums
+
+    # Features on their way to the table.
+    cdef Miss* misses
+    cdef int64_t* states_ahead
+    cdef uint64_t* terms
+    cdef uint64_t* keys
+    cdef int32_t** targets
+    cdef int n_keys
+    cdef Hit* sparse_hits
+    cdef Hit* dense_hits
+
+    cdef void forget(self) noexcept nogil
+    cdef void score(self, const int64_t* states, int n_items) noexcept nogil
+    cdef int recall(
+        self, Group* group, const int64_t* states, int n_items, int32_t** rows, int stride
+    ) noexcept nogil
+    cdef void look_ahead(self, Group* group, const int64_t* state) noexcept nogil
+    cdef void request(self, Group* group, int n_misses) noexcept nogil
+    cdef void flush(self) noexcept nogil

@@ -1,0 +1,44 @@
+"""Runs a function over a stream in batches, in order, on some threads, in bounded memory."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+def batches(items: Iterable[T], size_of: Callable[[T], int], limit: int) -> Iterator[list[T]]:
+    """Batches that start with one item and grow to `limit`, so the first result comes at once."""
+    batch: list[T] = []
+    size = wanted = 0
+    for item in items:
+        batch.append(item)
+        size += size_of(item)
+        if size >= wanted:
+            yield batch
+            batch, size, wanted = [], 0, min(8 * size, limit)
+    if batch:
+        yield batch
+
+
+def map_in_order(function: Callable[[T], R], items: Iterable[T], threads: int) -> Iterator[R]:
+    if threads == 1:
+        yield from map(function, items)
+        return
+
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    pool = ThreadPoolExecutor(threads)
+    pending: deque[Future[R]] = deque()
+    try:
+        for item in items:
+            pending.append(pool.submit(function, item))
+            if len(pending) > 2 * threads:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)

@@ -1,0 +1,121 @@
+"""The options of each command."""
+
+from __future__ import annotations
+
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable, Sequence
+
+from zpar_py import __version__
+from zpar_py.backends import BACKENDS
+from zpar_py.cli import commands
+from zpar_py.formats import READABLE, WRITABLE
+from zpar_py.sentence import TAG_COLUMNS
+from zpar_py.settings import MAX_BEAM_SIZE, MAX_THREADS
+from zpar_py.training import TASK_NAMES
+from zpar_py.training.presets import PRESET_NAMES
+
+MODEL_HELP = "a model file, or an embedded model: en, zh"
+
+
+def parse(arguments: Sequence[str] | None) -> Namespace:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    main = ArgumentParser(
+        prog="zpar-py",
+        description="Segment, tag and parse text with beam search, on a CPU.",
+        epilog='Try: echo "He does it here." | zpar-py run en',
+    )
+    main.add_argument("--version", action="version", version=f"zpar-py {__version__}")
+    subparsers = main.add_subparsers(required=True, metavar="COMMAND")
+    for name, add_options, command, summary in [
+        ("train", _train, commands.train, "train a model on annotated files"),
+        ("run", _run, commands.run, "annotate files with a model"),
+        ("eval", _eval, commands.evaluate, "score predictions against gold annotation"),
+        ("info", _info, commands.info, "describe a model"),
+    ]:
+        parser = subparsers.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        parser.set_defaults(command=command)
+        add_options(parser)
+        _shared(parser)
+    # Only a command's own parser can take files and options in any order.
+    if arguments and arguments[0] in subparsers.choices:
+        return subparsers.choices[arguments[0]].parse_intermixed_args(arguments[1:])
+    return main.parse_args(arguments)
+
+
+def _train(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("task", metavar="TASK", choices=TASK_NAMES, help=", ".join(TASK_NAMES))
+    add("files", metavar="FILE", nargs="*", help="training data (default: standard input)")
+    add("-o", "--output", metavar="MODEL", required=True, help="the model file to write")
+    add("--dev", metavar="FILE", help="score each epoch on this file, and keep the best")
+    add("--preset", choices=PRESET_NAMES, default="default", help="templates and settings")
+    add("--beam", metavar="N", type=_whole(1, MAX_BEAM_SIZE), help="default: the preset's")
+    add("--epochs", metavar="N", type=_whole(1, 10_000), help="default: the preset's")
+    add("--seed", metavar="N", type=_whole(0, 2**32 - 1), default=0, help="of the shuffle")
+    add(
+        "--tags",
+        metavar="COLUMNS",
+        type=_columns,
+        help="to predict or read: upos, xpos, feats or a comma list (default: upos,xpos if filled)",
+    )
+    add("--closed-tags", metavar="TAGS", help="for segtag, a comma list (default: from the data)")
+    add("--lexicon", metavar="FILE", help="a word list, with 'word [frequency] [tag]' on each line")
+
+
+def _run(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("model", metavar="MODEL", help=MODEL_HELP)
+    add("files", metavar="FILE", nargs="*", help="default: standard input")
+    add("-o", "--output", metavar="OUT", default="-", help="default: standard output")
+    add("--to", metavar="FORMAT", choices=WRITABLE, help=", ".join(WRITABLE))
+    add("--beam", metavar="N", type=_whole(1, MAX_BEAM_SIZE), help="default: that of training")
+    add("--retag", action="store_true", help="let a pipeline replace the tags of its input")
+    add("--no-rules", action="store_true", help="let words end inside URLs, numbers and clusters")
+    lines = parser.add_mutually_exclusive_group().add_argument
+    lines("--sentence-per-line", action="store_true", help="never split a line into sentences")
+    lines("--wrapped", action="store_true", help="raw text has blank lines between paragraphs")
+
+
+def _eval(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("gold", metavar="GOLD")
+    add("predicted", metavar="PREDICTED")
+    add("--json", action="store_true", help="print the scores as JSON")
+    add("--no-punct", action="store_true", help="leave punctuation out of UAS and LAS")
+    add(
+        "--vocabulary",
+        metavar="FILE",
+        action="append",
+        help="training data or a word list, for OOV recall; may be repeated",
+    )
+
+
+def _info(parser: ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help=MODEL_HELP)
+    parser.add_argument("--json", action="store_true", help="print the description as JSON")
+
+
+def _shared(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("shared options").add_argument
+    add("--from", dest="format", metavar="FORMAT", choices=READABLE, help=", ".join(READABLE))
+    add("--encoding", metavar="NAME", default="utf-8", help="of the input (default: utf-8)")
+    add("--threads", metavar="N", type=_whole(1, MAX_THREADS), default=1, help="default: 1")
+    add("--backend", choices=BACKENDS, default="cython", help="numpy is the slow reference")
+    add("-q", "--quiet", action="store_true", help="show warnings, but no progress")
+
+
+def _whole(least: int, most: int) -> Callable[[str], int]:
+    def convert(text: str) -> int:
+        if not (text.isdecimal() and least <= int(text) <= most):
+            raise ArgumentTypeError(f"expected a whole number from {least} to {most}")
+        return int(text)
+
+    return convert
+
+
+def _columns(text: str) -> list[str]:
+    names = text.lower().replace(",", " ").split()
+    if not names or not set(names) <= set(TAG_COLUMNS):
+        raise ArgumentTypeError(f"expected a comma list of {', '.join(TAG_COLUMNS)}")
+    return names

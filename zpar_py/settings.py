@@ -1,0 +1,66 @@
+"""The settings of search and of learning. Both backends implement every one."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from zpar_py.errors import InputError
+
+MAX_BEAM_SIZE = 10_000
+MAX_THREADS = 256
+SCALE = 32  # one perceptron step, in the units of averaged weights
+
+
+@dataclass(frozen=True)
+class Search:
+    """How a beam is pruned.
+
+    Attributes
+    ----------
+    beam_size : int
+    margin : int
+        Drop items that are more than this many perceptron steps behind the best; 0 keeps all.
+    merge : bool
+        Of the items that no template can tell apart, keep only the best.
+    """
+
+    beam_size: int
+    margin: int = 0
+    merge: bool = False
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.beam_size, int) and 1 <= self.beam_size <= MAX_BEAM_SIZE):
+            raise InputError(f"the beam size must be a whole number from 1 to {MAX_BEAM_SIZE}")
+        if not (isinstance(self.margin, int) and 0 <= self.margin < 2**24):
+            raise InputError("the pruning margin must be a whole number, 0 or more")
+
+
+@dataclass(frozen=True)
+class Learning:
+    """How the perceptron is trained.
+
+    Attributes
+    ----------
+    epochs : int
+    update : {"early", "max-violation"}
+    batch_size : int
+        The number of sentences that are decoded with the same weights.
+    penalty : int
+        What the gold action of each step is marked down by, so that gold must win by a margin.
+    dropout : float
+        The share of features that each training sentence goes without.
+    threshold : float
+        Averaged weights of less than this many perceptron steps are left out of the model.
+    """
+
+    epochs: int
+    update: str = "early"
+    batch_size: int = 1
+    penalty: int = 0
+    dropout: float = 0.0
+    threshold: float = 0.0
+
+
+def check_threads(threads: int) -> None:
+    if not (isinstance(threads, int) and 1 <= threads <= MAX_THREADS):
+        raise InputError(f"the number of threads must be from 1 to {MAX_THREADS}")

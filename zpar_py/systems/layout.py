@@ -1,0 +1,54 @@
+"""What a transition system tells the engine about its actions and its states."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+NONE = -1  # a field that points at no token or holds no value
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The actions of a system, and the names that templates use for the fields of its states.
+
+    Actions are numbered with the bare moves first, then the labelled actions of each move in turn.
+    A move that has labels is never taken bare; its number holds the weight that they all share.
+
+    Attributes
+    ----------
+    moves : mapping of str to sequence of str
+        Each move with its labels, if it has any.
+    n_fields : int
+        The width of a state.
+    values : mapping of str to int
+        Fields that a template reads as they are.
+    positions : mapping of str to (int, int)
+        A field that holds a token's index, and an offset to add to it.
+    columns : sequence of str
+        The input columns that the system reads itself. A bare position reads the first.
+    cache_groups : sequence of sequence of int
+        Sets of fields that many items of a beam agree on. A template is scored with the first set
+        that holds all its fields, so this affects the speed and never the result.
+    spans : mapping of str to (int, int)
+        Two fields that hold a start and a stop. A template fires once for each token between.
+    """
+
+    moves: Mapping[str, Sequence[str]]
+    n_fields: int
+    values: Mapping[str, int]
+    positions: Mapping[str, tuple[int, int]]
+    columns: Sequence[str]
+    cache_groups: Sequence[Sequence[int]]
+    spans: Mapping[str, tuple[int, int]] = field(default_factory=dict)
+
+    def move_of(self) -> list[int]:
+        """The move of each action."""
+        labelled = [move for move, labels in enumerate(self.moves.values()) for _ in labels]
+        return [*range(len(self.moves)), *labelled]
+
+    def describe(self, actions: Sequence[int]) -> str:
+        """Actions as the papers write them: ``SHIFT LEFT(nsubj)``."""
+        labelled = [f"{move}({label})" for move, labels in self.moves.items() for label in labels]
+        names = [*self.moves, *labelled]
+        return " ".join(names[action] for action in actions)

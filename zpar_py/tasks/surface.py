@@ -1,0 +1,62 @@
+"""Annotated sentences as a segmenter meets them: raw text, and the pieces it should be cut into."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from zpar_py.errors import InputError
+from zpar_py.sentence import TAG_COLUMNS, Sentence, locate, split_words, tokens
+
+SENTENCE_ENDS = frozenset("。！？")
+MIN_LENGTH = 20  # characters before a cut; short sentences stay joined, to show what follows an end
+
+
+def raw_text(sentence: Sentence) -> str:
+    """The sentence's own text, or else its tokens with nothing between them."""
+    if sentence.text is not None:
+        return sentence.text
+    return "".join(form for _, _, form in tokens(sentence))
+
+
+def pieces(sentence: Sentence) -> Iterator[tuple[int, str]]:
+    """What a segmenter can find in the text, each with the index of the word that it stands for.
+
+    Whitespace cuts a word apart, and a token stays whole unless its words spell it.
+    """
+    for first, stop, form in tokens(sentence):
+        words = sentence.words[first:stop]
+        for index, word in enumerate(words if "".join(words) == form else [form], first):
+            for piece in split_words(word):
+                yield index, piece
+
+
+def examples(sentence: Sentence) -> Iterator[Sentence]:
+    """The pieces with their text and tags. A paragraph is cut at sentence ends: early update
+    would otherwise never see what follows the first mistake in a long line."""
+    text = raw_text(sentence)
+    indices: list[int] = []
+    words: list[str] = []
+    begin = position = 0
+
+    def example() -> Sentence:
+        found = Sentence(words, text=text[begin:position], _source=sentence._source)
+        for name in TAG_COLUMNS:
+            if tags := getattr(sentence, name):
+                setattr(found, name, [tags[index] for index in indices])
+        return found
+
+    for index, piece in pieces(sentence):
+        if words and words[-1] in SENTENCE_ENDS and position - begin >= MIN_LENGTH:
+            if piece[0].isalnum():
+                yield example()
+                indices, words, begin = [], [], position
+        start = text.find(piece, position)
+        if start < 0 or (start > position and split_words(text[position:start])):
+            raise InputError(f"{locate(sentence)}: the text does not match the word {piece!r}")
+        position = start + len(piece)
+        indices.append(index)
+        words.append(piece)
+    if split_words(text[position:]):
+        raise InputError(f"{locate(sentence)}: the text goes on after the last word")
+    if words:
+        yield example()

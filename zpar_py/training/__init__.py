@@ -1,0 +1,131 @@
+"""From annotated sentences to a model."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from zpar_py.backends import get_backend
+from zpar_py.columns.lexicon import Lexicon
+from zpar_py.errors import InputError
+from zpar_py.model import Model
+from zpar_py.sentence import TAG_COLUMNS, Sentence, check_lengths, flatten, locate
+from zpar_py.settings import Search, check_threads
+from zpar_py.tasks import TASKS, Options
+from zpar_py.training.loop import Trainer
+from zpar_py.training.pipeline import train_pipeline
+from zpar_py.training.presets import PRESET_NAMES
+
+TASK_NAMES = ("segment", "tag", "segtag", "parse", "pipeline")
+Corpus = Iterable[Sentence | list[Sentence]]
+
+
+def train(
+    task: str,
+    corpus: Corpus,
+    *,
+    dev: Corpus | None = None,
+    preset: str = "default",
+    beam_size: int | None = None,
+    epochs: int | None = None,
+    seed: int = 0,
+    tags: str | Sequence[str] | None = None,
+    closed_tags: str | Sequence[str] | None = None,
+    lexicon: Iterable[str] | None = None,
+    threads: int = 1,
+    backend: str = "cython",
+    quiet: bool = False,
+) -> Model:
+    """Train a model.
+
+    Sentences that are left out or changed are reported as warnings of the logger ``zpar_py``.
+
+    Parameters
+    ----------
+    task : {"segment", "tag", "segtag", "parse", "pipeline"}
+    corpus : iterable of Sentence
+    dev : iterable of Sentence, optional
+        Scored after each epoch, and the best epoch is kept. Without it, the last one is.
+    preset : {"default", "paper", "fast"}
+        The best balance, the published model, or more speed for a little accuracy.
+    beam_size, epochs : int, optional
+        In place of the preset's.
+    seed : int
+        Of the shuffle. The same data, options and seed give the same bytes in the model file.
+    tags : str or sequence of str, optional
+        The columns that a tagger predicts and a parser reads, of ``upos``, ``xpos`` and ``feats``.
+        By default the first two, where the corpus fills them.
+    closed_tags : str or sequence of str, optional
+        For ``segtag``, the tags that take no new words. By default they are found from the corpus.
+    lexicon : iterable of str, optional
+        Entries of the form ``word [frequency] [tag]``, which give features to segmenters and
+        taggers and are stored in the model.
+    threads : int
+        The model does not depend on it. The ``paper`` presets can use only one.
+    backend : {"cython", "numpy"}
+    quiet : bool
+        Show no progress on standard error.
+
+    Raises
+    ------
+    InputError
+        If an option is wrong, or the corpus lacks what the task learns from.
+    """
+    _check_choice("task", task, TASK_NAMES)
+    _check_choice("preset", preset, PRESET_NAMES)
+    check_threads(threads)
+    if beam_size is not None:
+        Search(beam_size)
+    if (epochs is not None and epochs < 1) or not 0 <= seed < 2**32:
+        raise InputError("epochs must be 1 or more, and the seed from 0 to 4294967295")
+    if closed_tags is not None and task != "segtag":
+        raise InputError("only segtag has closed tags")
+    if lexicon is not None and (task == "parse" or preset == "paper"):
+        raise InputError("neither the parser nor a paper preset has features for a lexicon")
+    trainer = Trainer(get_backend(backend), preset, beam_size, epochs, seed, threads, quiet)
+
+    sentences = _sentences(corpus, "training")
+    held_out = [] if dev is None else _sentences(dev, "development")
+    options = Options(
+        () if task == "segment" else _tag_columns(tags, sentences),
+        None if closed_tags is None else _names(closed_tags),
+        None if lexicon is None else Lexicon.from_entries(lexicon),
+    )
+    if task == "pipeline":
+        stages = train_pipeline(trainer, sentences, held_out, options)
+    else:
+        stages = [trainer.fit(*TASKS[task].prepare(sentences, options), held_out)]
+    return Model(stages, options.lexicon, {"preset": preset, "seed": seed})
+
+
+def _check_choice(kind: str, choice: str, choices: Sequence[str]) -> None:
+    if choice not in choices:
+        raise InputError(f"unknown {kind} {choice!r}; choose from {', '.join(choices)}")
+
+
+def _names(names: str | Sequence[str]) -> list[str]:
+    return names.replace(",", " ").split() if isinstance(names, str) else list(names)
+
+
+def _sentences(corpus: Corpus, role: str) -> list[Sentence]:
+    sentences = []
+    for sentence in flatten(corpus):
+        if sentence.words:
+            check_lengths(sentence)
+            sentences.append(sentence)
+        elif sentence.text and not sentence.text.isspace():
+            raise InputError(f"{locate(sentence)}: {role} data needs words, not raw text")
+    if not sentences:
+        raise InputError(f"the {role} data holds no sentences")
+    return sentences
+
+
+def _tag_columns(named: str | Sequence[str] | None, corpus: list[Sentence]) -> tuple[str, ...]:
+    filled = [name for name in TAG_COLUMNS if any(getattr(s, name) for s in corpus)]
+    columns = [name for name in filled if name != "feats"] if named is None else _names(named)
+    for name in columns:
+        _check_choice("tag column", name, TAG_COLUMNS)
+    if not columns or not set(columns) <= set(filled):
+        missing = " or ".join(sorted(set(columns) - set(filled)) or ["upos", "xpos"])
+        has = f"; it has {' and '.join(filled)}" if filled else ""
+        raise InputError(f"{locate(corpus[0])}: the training data has no {missing} tags{has}")
+    return tuple(name for name in TAG_COLUMNS if name in columns)

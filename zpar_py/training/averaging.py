@@ -1,0 +1,27 @@
+"""The averaged perceptron's weights, rounded once to integers."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from zpar_py.arrays import Ints, Weights
+from zpar_py.settings import SCALE
+
+
+def average(weights: Weights, totals: Ints, n_seen: int, threshold: float) -> Weights:
+    """The mean of the weights after each of `n_seen` sentences, times SCALE, to the nearest integer.
+
+    A change d made after k sentences is in force for ``n_seen - k`` of them, and `totals` holds the
+    sum of k * d. Means of less than `threshold` perceptron steps are left out.
+    """
+    sums = weights.values * np.int64(n_seen)
+    sums -= totals
+    is_negative = sums < 0
+    np.abs(sums, out=sums)
+    sums *= SCALE
+    sums += n_seen // 2
+    sums //= n_seen
+    values = sums.astype(np.int32)
+    is_kept = values >= max(1, threshold * SCALE)
+    np.negative(values, out=values, where=is_negative)
+    return weights._replace(values=values).select(is_kept)
