@@ -17,6 +17,7 @@ cdef struct Atom:
 
 cdef struct Template:
     uint64_t seed
+    uint64_t absent  # what the sum comes to when every atom is NONE
     int32_t atoms[MAX_ATOMS]  # counted from 1 within the group; 0 pads
     uint64_t moves
     bint by_action
@@ -77,4 +78,4 @@ cdef inline uint64_t sign(const Signature* signature, const int64_t* state) noex
 
 
 cdef inline bint keeps(Dropout dropout, uint64_t key) noexcept nogil:
-    return key * dropout.salt >= dropout.floor
+    return key * dropout.salt > dropout.floor

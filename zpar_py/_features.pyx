@@ -62,6 +62,8 @@ cdef class Extractor:
         group.templates = <Template*>allocate(self.memory, group.n_templates * sizeof(Template))
         for i, template in enumerate(source.templates):
             group.templates[i].seed = template.seed
+            factors = [atom.factor for atom in template.atoms]
+            group.templates[i].absent = (template.seed + NONE * sum(factors)) % 2**64
             group.templates[i].moves = template.moves
             group.templates[i].by_action = template.by_action
             group.templates[i].by_move = template.by_move
@@ -121,5 +123,5 @@ cdef inline int hash_templates(
         key = templates[i].seed
         for j in range(MAX_ATOMS):
             key += terms[templates[i].atoms[j]]
-        keys[i] = (key ^ (key >> 32)) * golden | 1
+        keys[i] = ((key ^ (key >> 32)) * golden | 1) & -<uint64_t>(key != templates[i].absent)
     return n_templates

@@ -2,7 +2,8 @@
 
 A table of templates maps the name of a section to its text. Templates stand between spaces, and
 each is a few atoms joined by ``+``. An atom is a value of the state (``d``, ``S0.vl``), or a
-position with an optional offset and column (``S0.w``, ``c[-1]``, ``w[1].shape``).
+position with an optional offset and column (``S0.w``, ``c[-1]``, ``w[1].shape``). A template
+fires unless all its atoms are absent.
 
 A section may open with words and a colon, as in ``"SEP move: w-1"``. Names of moves restrict it to
 those moves. ``action`` (the default) gives each labelled action its own weight, ``move`` gives one

@@ -11,6 +11,7 @@ import numpy as np
 from zpar_py.arrays import Flags, Ints, Keys, bounds_of, lengths
 from zpar_py.columns import unicode
 from zpar_py.columns.unicode import Codes, Kinds
+from zpar_py.systems.layout import NONE
 from zpar_py.templates import GOLDEN, scramble
 
 # A string's hash is the sum of its code points, each times the factor of its place.
@@ -23,7 +24,7 @@ class Words:
     """The words of `sentences`; those of sentence `i` lie between ``bounds[i]`` and the next."""
 
     # `simple`, `begin` and `end` are `w`, `prefix` and `suffix` in lower case, with digits as 0.
-    COLUMNS = ("w", "simple", "shape", "length", "hyphen", "digit", "capital", *_AFFIXES)
+    COLUMNS = ("w", "simple", "shape", "length", "edge", "hyphen", "digit", "capital", *_AFFIXES)
 
     def __init__(self, sentences: Sequence[Sequence[str]]) -> None:
         self.bounds = bounds_of(lengths(sentences))
@@ -48,7 +49,9 @@ class Words:
         if name == "length":
             return np.minimum(self.lengths, 8)
         if name in ("hyphen", "digit", "capital"):
-            return np.logical_or.reduceat(self._marks(name), self.starts)
+            return np.where(np.logical_or.reduceat(self._marks(name), self.starts), 1, NONE)
+        if name == "edge":
+            return self._edges()
         codes = self.folded if name.startswith(("prefix", "suffix")) else self.simple
         return self._affixes(codes, int(name[-1]), name.startswith(("prefix", "begin")))
 
@@ -66,6 +69,13 @@ class Words:
 
     def hashes(self, codes: Codes) -> Keys:
         return np.add.reduceat(codes * self._factors, self.starts)
+
+    def _edges(self) -> Ints:
+        """How near a word is to each end of its sentence, if within two words of either."""
+        sizes, places = np.diff(self.bounds), np.arange(len(self.starts))
+        before = np.minimum(places - np.repeat(self.bounds[:-1], sizes), 2)
+        after = np.minimum(np.repeat(self.bounds[1:], sizes) - 1 - places, 2)
+        return np.where(before + after < 4, 3 * before + after, NONE)
 
     def _marks(self, name: str) -> Flags:
         if name == "hyphen":

@@ -14,7 +14,7 @@ _PADDING = Atom(field=0, offset=0, column=NONE, factor=0)
 
 
 class Features(NamedTuple):
-    """One entry for each feature that fires."""
+    """One entry for each feature. Its key is odd, or else 0 if all its atoms are absent."""
 
     items: Ints  # the state that has it
     templates: Ints
@@ -25,13 +25,13 @@ class Features(NamedTuple):
 
 
 class Dropout(NamedTuple):
-    """Hides the features whose salted hash falls under a floor."""
+    """Hides the features whose salted hash is not above a floor. So it always hides the key 0."""
 
     salt: int = 1
     floor: int = 0
 
     def keeps(self, keys: Keys) -> Flags:
-        return keys * np.uint64(self.salt) >= np.uint64(self.floor)
+        return keys * np.uint64(self.salt) > np.uint64(self.floor)
 
 
 class Extractor:
@@ -59,11 +59,13 @@ class Extractor:
         tokens = fields + self.offsets[templates]
         present = (fields != NONE) & (tokens >= 0) & (tokens < columns.shape[1])
         read = np.where(present, columns[self.columns[templates], tokens * present], NONE)
-        values = np.where(self.columns[templates] == NONE, fields, read).astype(np.uint64)
+        values = np.where(self.columns[templates] == NONE, fields, read)
 
-        keys = self.seeds[templates] + (values * self.factors[templates]).sum(axis=1)
-        keys = (keys ^ (keys >> np.uint64(32))) * np.uint64(GOLDEN)
-        return Features(items, templates, keys | np.uint64(1))  # 0 marks an empty slot of a table
+        factors = self.factors[templates]
+        keys = self.seeds[templates] + (values.astype(np.uint64) * factors).sum(axis=1)
+        keys = (keys ^ (keys >> np.uint64(32))) * np.uint64(GOLDEN) | np.uint64(1)
+        keys[((values == NONE) | (factors == 0)).all(axis=1)] = 0  # the template does not fire
+        return Features(items, templates, keys)
 
     def _instances(self, states: Ints) -> Ints:
         """Three rows that give the item, the template and the span's token of each feature."""

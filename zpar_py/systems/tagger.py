@@ -25,7 +25,7 @@ NEXT, PARTIAL, PREV_TAG, PREV_PREV_TAG, PREV_COARSE, PREV_PREV_COARSE = range(6)
 
 # Collins (2002), who takes the spelling features from Ratnaparkhi (1996).
 PAPER = Templates(
-    words="w   w[-1]   w[-2]   w[1]   w[2]",
+    words="w   w[-1]   w[-2]   w[1]   w[2]   w.edge",  # `edge` stands for the padding at both ends
     tags="t-1   t-2+t-1",
     prefixes="w.prefix1   w.prefix2   w.prefix3   w.prefix4",
     suffixes="w.suffix1   w.suffix2   w.suffix3   w.suffix4",
@@ -72,7 +72,7 @@ class Tagger(System):
 
     def start(self, state: State) -> None:
         state[NEXT] = 0
-        state[PARTIAL] = TAG
+        state[PARTIAL] = state[PREV_TAG] = state[PREV_COARSE] = TAG
 
     def legal(self, state: State) -> None:
         self.allow_range(self.first_child[state[PARTIAL]], self.first_child[state[PARTIAL] + 1])
