@@ -2,6 +2,7 @@
 
 import os
 import sys
+from functools import partial
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -38,19 +39,22 @@ systems = [
     if not types.with_suffix(".pyx").exists()
 ]
 
+translate = partial(
+    cythonize,
+    build_dir="build/checked" if CHECKED else "build/cython",
+    compiler_directives={
+        "language_level": 3,
+        "annotation_typing": False,
+        "infer_types": True,
+        "cdivision": True,
+        "wraparound": False,
+        "boundscheck": CHECKED,
+        "initializedcheck": CHECKED,
+    },
+)
+
 setup(
-    ext_modules=cythonize(
-        engine + systems,
-        build_dir="build/checked" if CHECKED else "build/cython",
-        compiler_directives={
-            "language_level": 3,
-            "annotation_typing": False,
-            "infer_types": True,
-            "cdivision": True,
-            "wraparound": False,
-            "boundscheck": CHECKED,
-            "initializedcheck": CHECKED,
-        },
-    ),
+    # Cython cannot tell when a system's declarations have changed, as they lie in another folder.
+    ext_modules=translate(engine) + translate(systems, force=True),
     options={"build_ext": {"parallel": os.cpu_count()}},
 )

@@ -1,7 +1,6 @@
 from libc.stdint cimport int32_t, int64_t
 
 from zpar_py._compiled.base cimport Run
-from zpar_py._memory cimport Buffer
 from zpar_py._scorer cimport Scorer
 
 
@@ -29,9 +28,12 @@ cdef class Agenda:
     cdef Candidate* chosen  # the result, best first
     cdef Offer* offers
     cdef int32_t* sums
+    cdef int32_t* moves
     cdef int32_t* found
     cdef int64_t* tops
     cdef int32_t* counts
+    cdef int32_t* gaps
+    cdef int32_t* ranks
 
     cdef int64_t score_of(self, int item, int action) noexcept nogil
     cdef int choose(self, const int64_t* scores, Run** runs, int n_items) noexcept nogil

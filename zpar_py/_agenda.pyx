@@ -2,19 +2,20 @@
 
 Each run of labelled actions first offers only its best score. If a beamful of those reach some
 floor, nothing under that floor can be chosen, and a vector compare finds the few above it. The
-survivors are ordered by a counting sort on their scores, which leaves little for an exact sort.
+survivors are ranked by comparing all with all, which beats a sort because it never branches.
 """
 
 cimport cython
-from libc.stdint cimport INT32_MIN, INT64_MAX, INT64_MIN, uint64_t
+from libc.stdint cimport INT32_MAX, INT32_MIN, INT64_MAX, INT64_MIN, uint64_t
+from libc.stdlib cimport qsort
 from libc.string cimport memset
 
-from zpar_py._kernels cimport LANES, find_at_least, sum_rows
+from zpar_py._kernels cimport LANES, find_at_least, rank, sum_heads, sum_rows
 from zpar_py._memory cimport allocate
 
 cdef enum:
-    FEW = 6  # candidates that need no counting sort
-    BINS_PER_CANDIDATE = 2
+    FEW = 3  # candidates that need no ranking
+    MANY = 1024  # candidates that a sort orders sooner
 
 
 @cython.final
@@ -28,11 +29,14 @@ cdef class Agenda:
         self.chosen = <Candidate*>allocate(memory, most * sizeof(Candidate))
         self.offers = <Offer*>allocate(memory, most // 2 * sizeof(Offer))
         self.sums = <int32_t*>allocate(memory, (most + LANES) * sizeof(int32_t))
+        self.moves = <int32_t*>allocate(memory, (n_actions + LANES) * sizeof(int32_t))
         self.found = <int32_t*>allocate(memory, n_actions * sizeof(int32_t))
         self.tops = <int64_t*>allocate(memory, most * sizeof(int64_t))
-        self.counts = <int32_t*>allocate(memory, (BINS_PER_CANDIDATE * most + 2) * sizeof(int32_t))
+        self.counts = <int32_t*>allocate(memory, (most + 2) * sizeof(int32_t))
+        self.gaps = <int32_t*>allocate(memory, (most + 2 * LANES) * sizeof(int32_t))
+        self.ranks = <int32_t*>allocate(memory, (most + 2 * LANES) * sizeof(int32_t))
 
-    cdef inline int64_t score_of(self, int item, int action) noexcept nogil:
+    cdef int64_t score_of(self, int item, int action) noexcept nogil:
         """What `action` adds to the score of `item`: its own weights, and those of its move."""
         cdef int32_t** rows = self.scorer.rows + item * self.scorer.n_rows
         cdef int move = self.move_of[action]
@@ -42,32 +46,38 @@ cdef class Agenda:
         return score
 
     cdef int choose(self, const int64_t* scores, Run** runs, int n_items) noexcept nogil:
-        """Fill `chosen` and return its size. Item `i` may take ``runs[i]`` up to ``runs[i + 1]``."""
+        """Fill `chosen`; return its size. Item `i` may take ``runs[i]`` up to ``runs[i + 1]``."""
         cdef Candidate* candidate = self.candidates
         cdef Offer* offer = self.offers
         cdef int32_t* sums = self.sums
         cdef int32_t** rows = self.scorer.rows
+        cdef int32_t* moves = self.moves
+        cdef const int32_t* move_of = self.move_of
+        cdef int64_t* tops = self.tops
         cdef int64_t best = INT64_MIN, worst = INT64_MAX, top, floor
-        cdef int n_rows = self.scorer.n_rows, n_tops = 0, item, i, j, size
-        cdef Run run
+        cdef int n_rows = self.scorer.n_rows, n_labelled = self.scorer.n_labelled
+        cdef int n_moves = self.scorer.extractor.n_moves, n_tops = 0, item, i, j, size
+        cdef Run* run = runs[0]
         for item in range(n_items):
-            for i in range(runs[item + 1] - runs[item]):
-                run = runs[item][i]
+            sum_heads(moves, rows, n_rows, n_moves)
+            while run < runs[item + 1]:
                 size = run.stop - run.first
+                top = scores[item] + moves[move_of[run.first]]
                 if size == 1:
-                    top = scores[item] + self.score_of(item, run.first)
+                    if run.first >= n_moves:
+                        top += sum_column(rows, n_labelled, run.first)
                     candidate[0] = Candidate(top, item, run.first)
                     candidate += 1
                 else:
-                    offer.base = scores[item] + sum_column(rows, n_rows, self.move_of[run.first])
-                    offer.best = sum_rows(sums, rows, self.scorer.n_labelled, run.first, size)
-                    offer.parent, offer.run, offer.sums = item, run, sums
-                    top = offer.base + offer.best
+                    offer.base, offer.parent, offer.run, offer.sums = top, item, run[0], sums
+                    offer.best = sum_rows(sums, rows, n_labelled, run.first, size)
+                    top += offer.best
                     offer += 1
                     sums += size
-                self.tops[n_tops] = top
+                tops[n_tops] = top
                 n_tops += 1
                 best, worst = max(best, top), min(worst, top)
+                run += 1
             rows += n_rows
         if n_tops == 0:
             return 0
@@ -111,33 +121,31 @@ cdef class Agenda:
         """Order the best of `n` candidates that reach `floor` into `chosen`; return the count."""
         cdef Candidate* candidates = self.candidates
         cdef Candidate* chosen = self.chosen
-        cdef int32_t* counts = self.counts
-        cdef int64_t worst = best
-        cdef int n_kept = 0, size = 0, i, shift, n_bins, bin, start = 0
+        cdef int32_t* gaps = self.gaps
+        cdef int32_t* ranks = self.ranks
+        cdef int32_t* n_tied = self.counts
+        cdef int beam_size = self.beam_size, size = 0
+        cdef Py_ssize_t n_kept = 0, i
+        cdef Candidate candidate
         for i in range(n):
-            candidates[n_kept] = candidates[i]
-            worst = min(worst, candidates[i].score if candidates[i].score >= floor else best)
-            n_kept += candidates[i].score >= floor
-        if n_kept <= FEW:
+            candidate = candidates[n_kept] = candidates[i]
+            gaps[n_kept] = <int32_t>min(best - candidate.score, <int64_t>INT32_MAX)
+            n_tied[i] = 0
+            n_kept += candidate.score >= floor
+        n = <int>n_kept
+        if n_kept > MANY:
+            qsort(candidates, n_kept, sizeof(Candidate), compare)
+            n = min(n, beam_size)
+        elif n_kept > FEW:  # in order but for ties, so that the last loop has little to move
+            rank(ranks, gaps, n)
+            n = 0
             for i in range(n_kept):
-                size = offer_to(chosen, size, self.beam_size, candidates[i])
-            return size
-
-        shift = shift_for(best - worst, BINS_PER_CANDIDATE * n_kept)
-        n_bins = <int>((best - worst) >> shift) + 1
-        memset(counts, 0, n_bins * sizeof(int32_t))
-        for i in range(n_kept):
-            counts[(best - candidates[i].score) >> shift] += 1
-        n = 0  # the candidates in the bins that begin within the beam
-        for bin in range(n_bins):
-            counts[bin], start = start, start + counts[bin]
-            n = start if counts[bin] < self.beam_size else n
-        for i in range(n_kept):
-            bin = <int>((best - candidates[i].score) >> shift)
-            chosen[counts[bin]] = candidates[i]
-            counts[bin] += 1
+                chosen[ranks[i] + n_tied[ranks[i]]] = candidates[i]
+                n_tied[ranks[i]] += 1
+                n += ranks[i] < beam_size
+            candidates = chosen
         for i in range(n):
-            size = offer_to(chosen, size, self.beam_size, chosen[i])
+            size = offer_to(chosen, size, beam_size, candidates[i])
         return size
 
 
@@ -162,6 +170,11 @@ cdef inline bint precedes(Candidate a, Candidate b) noexcept nogil:
     if a.score != b.score:
         return a.score > b.score
     return a.parent < b.parent or (a.parent == b.parent and a.action < b.action)
+
+
+cdef int compare(const void* a, const void* b) noexcept nogil:
+    cdef Candidate first = (<const Candidate*>a)[0], second = (<const Candidate*>b)[0]
+    return precedes(second, first) - precedes(first, second)
 
 
 cdef inline int offer_to(Candidate* best, int size, int beam_size, Candidate new) noexcept nogil:

@@ -25,6 +25,7 @@ cdef struct Template:
 
 
 cdef struct Signature:  # the fields that tell two states apart, and a hash factor for each
+    uint64_t seed
     int n_fields
     int32_t* fields
     uint64_t* factors
@@ -39,6 +40,7 @@ cdef struct Group:
     Template* templates
     int span_start  # NONE without a span
     int span_stop
+    int parent  # a group whose sums include these, or NONE
     int width  # of its row of summed weights
     bint single_token  # it reads around one position, and nothing else
 
@@ -57,23 +59,24 @@ cdef class Extractor:
     cdef int n_actions
     cdef int32_t* move_of
     cdef int n_groups
-    cdef int n_labelled
+    cdef int n_roots  # the groups without a parent, which come first
+    cdef int n_labelled  # of those
     cdef Group* groups
     cdef Signature signature
     cdef int max_features
 
     cdef Signature make_signature(self, fields, int number) except *
-    cdef void fill_group(self, Group* group, int number) except *
+    cdef void fill_group(self, Group* group, source, int number) except *
     cdef int extract(
         self, Group* group, System system, const int64_t* state, uint64_t* terms, uint64_t* keys
     ) noexcept nogil
 
 
 cdef inline uint64_t sign(const Signature* signature, const int64_t* state) noexcept nogil:
-    cdef uint64_t total = 0
-    cdef int i
+    cdef uint64_t total = signature.seed
+    cdef Py_ssize_t i
     for i in range(signature.n_fields):
-        total += <uint64_t>(state[signature.fields[i]] + 2) * signature.factors[i]
+        total += <uint64_t>state[signature.fields[i]] * signature.factors[i]
     return total
 
 

@@ -10,6 +10,9 @@ from zpar_py import templates
 cdef uint64_t GOLDEN = templates.GOLDEN
 assert (MAX_ATOMS, MAX_SPAN) == (templates.MAX_ATOMS, templates.MAX_SPAN)
 
+cdef enum:
+    USUAL_ATOMS = 3  # few templates have more
+
 
 @cython.final
 cdef class Extractor:
@@ -27,15 +30,17 @@ cdef class Extractor:
         for action, move in enumerate(move_of):
             self.move_of[action] = move
         self.n_groups = len(plan.groups)
-        self.n_labelled = sum([group.labelled for group in plan.groups])
+        self.n_roots = sum([group.parent == NONE for group in plan.groups])
+        self.n_labelled = sum([group.labelled for group in plan.groups[: self.n_roots]])
         self.groups = <Group*>allocate(self.memory, self.n_groups * sizeof(Group))
         for number in range(self.n_groups):
-            self.fill_group(&self.groups[number], number)
+            self.fill_group(&self.groups[number], plan.groups[number], number)
         self.signature = self.make_signature(plan.fields, self.n_groups)
         self.max_features = plan.max_features
 
     cdef Signature make_signature(self, fields, int number) except *:
         cdef Signature signature
+        signature.seed = templates.scramble(self.n_fields * (self.n_groups + 1) + number)
         signature.n_fields = len(fields)
         signature.fields = <int32_t*>allocate(self.memory, len(fields) * sizeof(int32_t))
         signature.factors = <uint64_t*>allocate(self.memory, len(fields) * sizeof(uint64_t))
@@ -44,16 +49,17 @@ cdef class Extractor:
             signature.factors[i] = templates.scramble(number * self.n_fields + field)
         return signature
 
-    cdef void fill_group(self, Group* group, int number) except *:
-        source = self.plan.groups[number]
+    cdef void fill_group(self, Group* group, source, int number) except *:
         atoms = sorted({atom for template in source.templates for atom in template.atoms})
         values = [atom for atom in atoms if atom.column == NONE]
         atoms = values + [atom for atom in atoms if atom.column != NONE]
+        is_parent = number in [other.parent for other in self.plan.groups]
 
         group.signature = self.make_signature(source.fields, number)
         group.span_start, group.span_stop = source.span or (NONE, NONE)
+        group.parent = source.parent
         group.width = padded(self.n_actions if source.labelled else self.n_moves)
-        group.single_token = len(source.fields) == 1 and not values and not source.span
+        group.single_token = len(source.fields) == 1 and not (values or source.span or is_parent)
         group.n_values, group.n_atoms = len(values), len(atoms)
         group.atoms = <Atom*>allocate(self.memory, len(atoms) * sizeof(Atom))
         for i, atom in enumerate(atoms):
@@ -95,12 +101,12 @@ cdef inline void read_atoms(
     cdef const Atom* atoms = group.atoms
     cdef const int64_t* columns = system.columns
     cdef Py_ssize_t stride = system.stride, n_tokens = system.n_tokens
-    cdef int64_t position, token, present
-    cdef int i
+    cdef int64_t position, token, present, span_field = system.n_fields
+    cdef Py_ssize_t i
     for i in range(group.n_values):
         terms[i + 1] = <uint64_t>state[atoms[i].field] * atoms[i].factor
     for i in range(group.n_values, group.n_atoms):
-        if span_token != NONE and atoms[i].field == system.n_fields:
+        if span_token != NONE and atoms[i].field == span_field:
             position = span_token
         else:
             position = state[atoms[i].field]
@@ -117,11 +123,14 @@ cdef inline int hash_templates(
     const Group* group, const uint64_t* terms, uint64_t* keys
 ) noexcept nogil:
     cdef const Template* templates = group.templates
-    cdef int n_templates = group.n_templates, i, j
+    cdef Py_ssize_t n_templates = group.n_templates, i, j
     cdef uint64_t key, golden = GOLDEN
     for i in range(n_templates):
         key = templates[i].seed
-        for j in range(MAX_ATOMS):
+        for j in range(USUAL_ATOMS):
             key += terms[templates[i].atoms[j]]
+        if templates[i].atoms[USUAL_ATOMS]:
+            for j in range(USUAL_ATOMS, MAX_ATOMS):
+                key += terms[templates[i].atoms[j]]
         keys[i] = ((key ^ (key >> 32)) * golden | 1) & -<uint64_t>(key != templates[i].absent)
-    return n_templates
+    return group.n_templates

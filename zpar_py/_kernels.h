@@ -3,7 +3,9 @@
 #ifndef ZPAR_PY_KERNELS_H
 #define ZPAR_PY_KERNELS_H
 
+#include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #define ZP_LANES 8
 
@@ -42,6 +44,28 @@ static inline int zp_find_at_least_portable(
         n_found += sums[i] >= floor;
     }
     return n_found;
+}
+
+/* For each of n numbers, count those that are smaller. Both need twice the usual padding. */
+static inline void zp_rank_portable(int32_t *ranks, const int32_t *numbers, int n) {
+    for (int i = 0; i < n; i++) {
+        int32_t rank = 0;
+        for (int j = 0; j < n; j++) rank += numbers[j] < numbers[i];
+        ranks[i] = rank;
+    }
+}
+
+/* Sum the first n entries of each row. There are so few that a call would cost more than AVX2
+ * saves, and compilers give a loop of fixed length the vectors that every processor has. */
+static inline void zp_sum_heads(int32_t *sums, int32_t *const *rows, ptrdiff_t n_rows, int n) {
+    for (int first = 0; first < n; first += ZP_LANES) {
+        int32_t block[ZP_LANES] = {0};
+        for (ptrdiff_t r = 0; r < n_rows; r++) {
+            const int32_t *row = rows[r] + first;
+            for (ptrdiff_t i = 0; i < ZP_LANES; i++) block[i] += row[i];
+        }
+        memcpy(sums + first, block, sizeof block);
+    }
 }
 
 #if defined(__GNUC__) && defined(__x86_64__) && !defined(ZP_PORTABLE)
@@ -91,11 +115,26 @@ ZP_AVX2 int zp_find_at_least_avx2(int32_t *found, const int32_t *sums, int n, in
     }
     return n_found;
 }
+
+ZP_AVX2 void zp_rank_avx2(int32_t *ranks, const int32_t *numbers, int n) {
+    for (ptrdiff_t i = 0; i < n; i += 2 * ZP_LANES) {
+        const __m256i low = ZP_LOAD(numbers + i), high = ZP_LOAD(numbers + i + ZP_LANES);
+        __m256i low_ranks = _mm256_setzero_si256(), high_ranks = low_ranks;
+        for (ptrdiff_t j = 0; j < n; j++) {
+            const __m256i other = _mm256_set1_epi32(numbers[j]);
+            low_ranks = _mm256_sub_epi32(low_ranks, _mm256_cmpgt_epi32(low, other));
+            high_ranks = _mm256_sub_epi32(high_ranks, _mm256_cmpgt_epi32(high, other));
+        }
+        ZP_STORE(ranks + i, low_ranks);
+        ZP_STORE(ranks + i + ZP_LANES, high_ranks);
+    }
+}
 #else
 #define ZP_CHOOSE(name, ...) name##_portable(__VA_ARGS__)
 #endif
 
 #define zp_add_row(...) ZP_CHOOSE(zp_add_row, __VA_ARGS__)
+#define zp_rank(...) ZP_CHOOSE(zp_rank, __VA_ARGS__)
 #define zp_sum_rows(...) ZP_CHOOSE(zp_sum_rows, __VA_ARGS__)
 #define zp_find_at_least(...) ZP_CHOOSE(zp_find_at_least, __VA_ARGS__)
 

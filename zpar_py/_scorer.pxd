@@ -15,6 +15,12 @@ cdef struct Miss:
     int32_t* sums
 
 
+cdef struct Part:  # a group's sums, which are still to be added to its parent's
+    int32_t* sums
+    int32_t* whole
+    int width
+
+
 cdef struct Hit:
     Row row
     int32_t* sums
@@ -27,7 +33,7 @@ cdef class Scorer:
     cdef Dropout dropout
     cdef list memory
 
-    # The result. Each item has a row of summed weights for each group, after the row `penalties`.
+    # The result. Each item has a row of summed weights for each root group, after the row `penalties`.
     cdef int32_t** rows
     cdef int n_rows
     cdef int n_labelled  # how many of those, from the first on, have weights for labels
@@ -42,19 +48,19 @@ cdef class Scorer:
 
     # Features on their way to the table.
     cdef Miss* misses
+    cdef Miss** first_miss  # of each group, and then where the last group's stop
+    cdef Part* parts
     cdef int64_t* states_ahead
     cdef uint64_t* terms
     cdef uint64_t* keys
     cdef int32_t** targets
-    cdef int n_keys
+    cdef Py_ssize_t n_keys
+    cdef Hit* single_hits
     cdef Hit* sparse_hits
     cdef Hit* dense_hits
 
     cdef void forget(self) noexcept nogil
     cdef void score(self, const int64_t* states, int n_items) noexcept nogil
-    cdef int recall(
-        self, Group* group, const int64_t* states, int n_items, int32_t** rows, int stride
-    ) noexcept nogil
-    cdef void look_ahead(self, Group* group, const int64_t* state) noexcept nogil
-    cdef void request(self, Group* group, int n_misses) noexcept nogil
+    cdef void look_ahead(self, Group* group, const int64_t* state, Miss* misses) noexcept nogil
+    cdef void request(self, Group* group, const Miss* miss, const Miss* stop) noexcept nogil
     cdef void flush(self) noexcept nogil

@@ -9,10 +9,10 @@ cimport cython
 from libc.stdint cimport uintptr_t
 from libc.string cimport memset
 
-from zpar_py._features cimport MAX_ATOMS, keeps, sign
+from zpar_py._features cimport MAX_ATOMS, NONE, Signature, keeps, sign
 from zpar_py._kernels cimport LANES, add_row, prefetch
 from zpar_py._memory cimport allocate
-from zpar_py._weights cimport DENSE, Bucket, Entry, find, home, shape_of, start_of
+from zpar_py._weights cimport DENSE, SINGLE, Bucket, Entry, entry_of, find, home, shape_of, start_of
 
 from zpar_py import templates
 
@@ -21,7 +21,15 @@ cdef uint64_t GOLDEN = templates.GOLDEN
 cdef enum:
     AHEAD = 8  # tokens whose own features are looked up together
     MAX_KEYS = 256  # in flight at a time
-    SUMS_PER_ITEM = 64  # rows of each group, before the cache starts afresh
+
+
+cdef struct Recall:  # the cache and its next free places, where the compiler can keep them at hand
+    Cached* cache
+    int shift
+    Signature signature
+    Py_ssize_t width
+    int32_t* fresh
+    Miss* miss
 
 
 @cython.final
@@ -30,7 +38,7 @@ cdef class Scorer:
         self.system, self.extractor, self.table = system, extractor, table
         self.dropout = Dropout(1, 0)
         self.memory = memory = []
-        self.n_rows = extractor.n_groups + 1
+        self.n_rows = extractor.n_roots + 1
         self.n_labelled = extractor.n_labelled + 1
         self.rows = <int32_t**>allocate(memory, max_items * self.n_rows * sizeof(int32_t*))
         self.penalties = <int32_t*>allocate(memory, (table.width + LANES) * sizeof(int32_t))
@@ -50,11 +58,15 @@ cdef class Scorer:
         self.cache_shift = 64 - bits
 
         cdef size_t n_keys = MAX_KEYS + extractor.max_features
-        self.misses = <Miss*>allocate(memory, (max_items + AHEAD) * sizeof(Miss))
+        cdef size_t n_misses = max_items * extractor.n_groups + AHEAD + 1
+        self.misses = <Miss*>allocate(memory, n_misses * sizeof(Miss))
+        self.first_miss = <Miss**>allocate(memory, (extractor.n_groups + 1) * sizeof(Miss*))
+        self.parts = <Part*>allocate(memory, n_misses * sizeof(Part))
         self.states_ahead = <int64_t*>allocate(memory, AHEAD * system.n_fields * sizeof(int64_t))
         self.terms = <uint64_t*>allocate(memory, (n_keys * MAX_ATOMS + 1) * sizeof(uint64_t))
         self.keys = <uint64_t*>allocate(memory, n_keys * sizeof(uint64_t))
         self.targets = <int32_t**>allocate(memory, n_keys * sizeof(int32_t*))
+        self.single_hits = <Hit*>allocate(memory, n_keys * sizeof(Hit))
         self.sparse_hits = <Hit*>allocate(memory, n_keys * sizeof(Hit))
         self.dense_hits = <Hit*>allocate(memory, n_keys * sizeof(Hit))
 
@@ -66,97 +78,101 @@ cdef class Scorer:
     cdef void score(self, const int64_t* states, int n_items) noexcept nogil:
         """Point `rows` at the sums of each state. They hold until the next call."""
         cdef Group* group
-        cdef int number, n_misses
+        cdef Recall recall
+        cdef Miss* miss
+        cdef Part* part = self.parts
+        cdef Py_ssize_t n_fields = self.system.n_fields, n_rows = self.n_rows, number, item
         if self.next_sums > self.last_sums:
             self.forget()
+        self.first_miss[0] = self.misses
         for number in range(self.extractor.n_groups):
             group = &self.extractor.groups[number]
-            n_misses = self.recall(group, states, n_items, self.rows + 1 + number, self.n_rows)
-            if n_misses:
-                self.request(group, n_misses)
+            recall = begin_recall(self, group, self.first_miss[number])
+            if group.parent == NONE:
+                for item in range(n_items):
+                    self.rows[item * n_rows + 1 + number] = sums_of(
+                        &recall, states + item * n_fields
+                    )
+            else:  # wanted only where the parent's sums are new
+                miss = self.first_miss[group.parent]
+                while miss < self.first_miss[group.parent + 1]:
+                    part[0] = Part(sums_of(&recall, miss.state), miss.sums, group.width)
+                    part += 1
+                    miss += 1
+            self.first_miss[number + 1] = recall.miss
+            if recall.miss > self.first_miss[number]:
+                self.request(group, self.first_miss[number], recall.miss)
                 if group.single_token:
-                    self.look_ahead(group, self.misses[0].state)
+                    self.look_ahead(group, self.first_miss[number].state, recall.miss)
         self.flush()
+        while part > self.parts:
+            part -= 1
+            add_row(part.whole, part.sums, part.width)
 
-    cdef inline int recall(
-        self, Group* group, const int64_t* states, int n_items, int32_t** rows, int stride
-    ) noexcept nogil:
-        """Find the group's row for each state, or assign one and list it in `misses`."""
-        cdef uint64_t generation = self.generation, signature
-        cdef int32_t* fresh = self.next_sums
-        cdef int32_t* sums
-        cdef Miss* miss = self.misses
-        cdef Cached* cached
-        cdef uintptr_t is_new
-        cdef int item
-        for item in range(n_items):
-            signature = sign(&group.signature, states) + generation
-            cached = &self.cache[signature >> self.cache_shift]
-            is_new = cached.signature != signature
-            sums = <int32_t*>((<uintptr_t>fresh & -is_new) | (<uintptr_t>cached.sums & is_new - 1))
-            cached[0] = Cached(signature, sums)
-            rows[item * stride] = sums
-            miss[0] = Miss(states, sums)
-            miss += is_new
-            fresh += group.width & -is_new
-            states += self.system.n_fields
-        memset(self.next_sums, 0, (fresh - self.next_sums) * sizeof(int32_t))
-        self.next_sums = fresh
-        return <int>(miss - self.misses)
-
-    cdef void look_ahead(self, Group* group, const int64_t* state) noexcept nogil:
+    cdef void look_ahead(self, Group* group, const int64_t* state, Miss* misses) noexcept nogil:
         """Request the group's sums for the tokens that follow, too."""
-        cdef int32_t* unused
-        cdef int field = group.signature.fields[0], i
-        cdef int n = <int>min(<int64_t>AHEAD, self.system.n_tokens - 1 - state[field])
-        for i in range(n):
-            self.states_ahead[i * self.system.n_fields + field] = state[field] + 1 + i
-        self.request(group, self.recall(group, self.states_ahead, n, &unused, 0))
+        cdef Recall recall = begin_recall(self, group, misses)
+        cdef int64_t* ahead = self.states_ahead
+        cdef int64_t field = group.signature.fields[0], token
+        for token in range(state[field] + 1, min(state[field] + 1 + AHEAD, self.system.n_tokens)):
+            ahead[field] = token
+            sums_of(&recall, ahead)
+            ahead += self.system.n_fields
+        self.request(group, misses, recall.miss)
 
-    cdef inline void request(self, Group* group, int n_misses) noexcept nogil:
-        """Hash the features of the listed misses, and start to fetch their buckets."""
+    cdef inline void request(self, Group* group, const Miss* miss, const Miss* stop) noexcept nogil:
+        """Clear the new rows of some misses, hash their features, and start to fetch buckets."""
         cdef const Bucket* buckets = self.table.buckets
         cdef uint64_t n_buckets = self.table.n_buckets, key
         cdef uint64_t* keys = self.keys
         cdef int32_t** targets = self.targets
+        cdef int32_t* sums
         cdef Dropout dropout = self.dropout
-        cdef Miss miss
-        cdef int m, i, n_keys, stop
-        for m in range(n_misses):
+        cdef Py_ssize_t size = (stop - miss) * group.width, n_keys, n_new, i
+        memset(self.next_sums, 0, size * sizeof(int32_t))
+        self.next_sums += size
+        while miss < stop:
             if self.n_keys >= MAX_KEYS:
                 self.flush()
-            miss, n_keys = self.misses[m], self.n_keys
-            stop = n_keys + self.extractor.extract(
+            n_keys, sums = self.n_keys, miss.sums
+            n_new = self.extractor.extract(
                 group, self.system, miss.state, self.terms, keys + n_keys
             )
-            for i in range(n_keys, stop):
+            for i in range(n_keys, n_keys + n_new):
                 key = keys[i]
                 prefetch(&buckets[home(key, n_buckets)])
-                keys[n_keys], targets[n_keys] = key, miss.sums
+                keys[n_keys], targets[n_keys] = key, sums
                 n_keys += keeps(dropout, key)
             self.n_keys = n_keys
+            miss += 1
 
     cdef void flush(self) noexcept nogil:
         """Add the weights of every requested feature to its row of sums."""
         cdef const Bucket* buckets = self.table.buckets
         cdef uint64_t n_buckets = self.table.n_buckets
         cdef const int32_t* pool = self.table.pool
+        cdef Hit* single = self.single_hits
         cdef Hit* sparse = self.sparse_hits
         cdef Hit* dense = self.dense_hits
         cdef const Entry* entries
         cdef Hit hit
-        cdef int i, j
+        cdef Py_ssize_t i, j, shape
         for i in range(self.n_keys):
             hit = Hit(find(buckets, n_buckets, self.keys[i]), self.targets[i])
-            prefetch(pool + start_of(hit.row))
-            sparse[0] = dense[0] = hit
-            sparse += (hit.row != 0) & (shape_of(hit.row) != DENSE)
-            dense += shape_of(hit.row) == DENSE
+            shape = shape_of(hit.row)
+            prefetch(pool + start_of(hit.row & -<Row>(shape != SINGLE)))
+            single[0] = sparse[0] = dense[0] = hit
+            single += shape == SINGLE
+            sparse += (hit.row != 0) & (shape < SINGLE)
+            dense += shape == DENSE
         self.n_keys = 0
 
         for i in range(dense - self.dense_hits):
             for j in range(16, self.table.width, 16):
                 prefetch(pool + start_of(self.dense_hits[i].row) + j)
+        for i in range(single - self.single_hits):
+            hit = self.single_hits[i]
+            hit.sums[entry_of(hit.row).action] += entry_of(hit.row).weight
         for i in range(sparse - self.sparse_hits):
             hit = self.sparse_hits[i]
             entries = <const Entry*>(pool + start_of(hit.row))
@@ -166,3 +182,24 @@ cdef class Scorer:
         for i in range(dense - self.dense_hits):
             hit = self.dense_hits[i]
             add_row(hit.sums, pool + start_of(hit.row), self.table.width)
+
+
+cdef inline Recall begin_recall(Scorer scorer, const Group* group, Miss* miss) noexcept nogil:
+    cdef Signature signature = group.signature
+    signature.seed += scorer.generation
+    return Recall(scorer.cache, scorer.cache_shift, signature, group.width, scorer.next_sums, miss)
+
+
+cdef inline int32_t* sums_of(Recall* recall, const int64_t* state) noexcept nogil:
+    """The group's row for `state`. If it is not in the cache, a new one is listed as a miss."""
+    cdef uint64_t signature = sign(&recall.signature, state)
+    cdef Cached* cached = &recall.cache[signature >> recall.shift]
+    cdef uintptr_t is_new = cached.signature != signature
+    cdef int32_t* sums = <int32_t*>(
+        (<uintptr_t>recall.fresh & -is_new) | (<uintptr_t>cached.sums & is_new - 1)
+    )
+    cached[0] = Cached(signature, sums)
+    recall.miss[0] = Miss(state, sums)
+    recall.miss += is_new
+    recall.fresh += recall.width & -is_new
+    return sums

@@ -5,11 +5,15 @@ from zpar_py._memory cimport Buffer
 cdef enum:
     SLOTS = 5  # of a bucket, which then fills one cache line
     SHAPE_BITS = 4
+    SINGLE = 14
     DENSE = 15
+    ACTION_BITS = 10  # of a SINGLE row
+    WEIGHT_BITS = 32 - ACTION_BITS - SHAPE_BITS
 
 # A row is named by 32 bits: its place in the pool, in units of 4 integers, over its shape.
 # Shape k holds 2 ** (k + 1) entries of (action, weight); shape DENSE, a weight for every action.
-# Row 0 stands for a feature without weights.
+# Most features of a trained model have one weight. A SINGLE row holds it, and its action, in place
+# of a place, which spares a wait for memory. Row 0 stands for a feature without weights.
 ctypedef uint32_t Row
 
 
@@ -72,3 +76,8 @@ cdef inline size_t start_of(Row row) noexcept nogil:
 
 cdef inline int shape_of(Row row) noexcept nogil:
     return row & DENSE
+
+
+cdef inline Entry entry_of(Row row) noexcept nogil:
+    """What a SINGLE row holds."""
+    return Entry(row >> SHAPE_BITS & (1 << ACTION_BITS) - 1, <int32_t>row >> 32 - WEIGHT_BITS)

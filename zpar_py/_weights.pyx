@@ -42,28 +42,34 @@ cdef class Table:
         cdef Row row
         cdef int32_t* weights
         for i in range(keys.shape[0]):
-            size += self.size_of(self.shape_for(sizes[i]))
+            if not single_row(sizes[i], actions[first], values[first]):
+                size += self.size_of(self.shape_for(sizes[i]))
+            first += sizes[i]
         self.pool_memory = Buffer(size * sizeof(int32_t))
+        self.pool, first = <int32_t*>self.pool_memory.data, 0
         with nogil:
             for i in range(keys.shape[0]):
-                row = self.new_row(self.shape_for(sizes[i]))
+                row = single_row(sizes[i], actions[first], values[first])
+                if not row:
+                    row = self.new_row(self.shape_for(sizes[i]))
+                    weights = self.pool + start_of(row)
+                    for j in range(first, first + sizes[i]):
+                        if shape_of(row) == DENSE:
+                            weights[actions[j]] = values[j]
+                        else:
+                            (<Entry*>weights)[j - first] = Entry(actions[j], values[j])
                 self.insert(keys[i])[0] = row
-                weights = self.pool + start_of(row)
-                for j in range(first, first + sizes[i]):
-                    if shape_of(row) == DENSE:
-                        weights[actions[j]] = values[j]
-                    else:
-                        (<Entry*>weights)[j - first] = Entry(actions[j], values[j])
                 first += sizes[i]
 
     cdef int rehash(self, uint64_t n_keys) except -1 nogil:
         """Move to two keys a bucket at `n_keys`, where under 2% of the buckets spill."""
         cdef Bucket* old = self.buckets
         cdef uint64_t n_old = self.n_buckets, index
-        cdef int slot
+        cdef uint32_t slot
+        self.n_keys, self.n_buckets = 0, n_keys // 2 + 1
         with gil:
-            memory = Buffer((n_keys // 2 + 1) * sizeof(Bucket))
-            self.buckets, self.n_buckets, self.n_keys = <Bucket*>memory.data, n_keys // 2 + 1, 0
+            memory = Buffer(self.n_buckets * sizeof(Bucket))
+            self.buckets = <Bucket*>memory.data
             for index in range(n_old):
                 for slot in range(min(old[index].n_offered, <uint32_t>SLOTS)):
                     self.insert(old[index].keys[slot])[0] = old[index].rows[slot]
@@ -93,7 +99,7 @@ cdef class Table:
         cdef int shape = 0
         while 2 << shape < n_entries:
             shape += 1
-        return shape if shape == 0 or (shape < DENSE and 16 << shape <= self.width) else DENSE
+        return shape if shape == 0 or (shape < SINGLE and 16 << shape <= self.width) else DENSE
 
     cdef size_t size_of(self, int shape) noexcept nogil:
         return self.width if shape == DENSE else 4 << shape
@@ -152,7 +158,7 @@ cdef class Table:
         return 0
 
     cdef int list_row(self, Row row, int32_t* actions, size_t* places) noexcept nogil:
-        """Write the row's actions in use, rising, and their places in the pool; return the count."""
+        """Write the row's actions in use, rising, and their places; return the count."""
         cdef bint dense = shape_of(row) == DENSE
         cdef size_t start = start_of(row), place
         cdef int n_used = 0, i, j, action
@@ -196,3 +202,10 @@ cdef class Table:
         rows = np.asarray(keys)[used], np.asarray(sizes)[used]
         entries = np.asarray(actions)[:n_entries], np.asarray(values)[:n_entries]
         return Weights(*rows, *entries), np.asarray(totals)[:n_entries]
+
+
+cdef inline Row single_row(int n_entries, int32_t action, int32_t weight) noexcept nogil:
+    """The SINGLE row for a feature's entries, or 0 if they do not fit one."""
+    cdef Row row = <Row>weight << 32 - WEIGHT_BITS | <Row>action << SHAPE_BITS | SINGLE
+    cdef Entry entry = entry_of(row)
+    return row if n_entries == 1 and entry.action == action and entry.weight == weight else 0

@@ -16,6 +16,7 @@ import re
 import zlib
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from itertools import compress, count
 from typing import NamedTuple
 
 from zpar_py.errors import InputError
@@ -60,6 +61,7 @@ class Group(NamedTuple):
     span: tuple[int, int] | None
     templates: tuple[Template, ...]
     labelled: bool  # whether any of them tells the labels of a move apart
+    parent: int = NONE  # an earlier group that reads all these fields, and so can cache both sums
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ class Plan:
 
     layout: Layout
     columns: tuple[str, ...]  # the system's own, then the others that templates read
-    groups: tuple[Group, ...]  # the labelled ones first
+    groups: tuple[Group, ...]  # those without a parent first, and of them the labelled ones
 
     @property
     def templates(self) -> list[Template]:
@@ -171,4 +173,18 @@ def _group(templates: list[Template], layout: Layout) -> tuple[Group, ...]:
         fields = set().union(*(template.fields for template in group)) - {layout.n_fields}
         labelled = any(t.by_action and t.moves & labelled_moves for t in group)
         groups.append(Group(tuple(sorted(fields)), span, tuple(group), labelled))
-    return tuple(sorted(groups, key=lambda group: not group.labelled))
+    return _nest(groups)
+
+
+def _nest(groups: list[Group]) -> tuple[Group, ...]:
+    def last_to_hold(group: Group, others: list[Group]) -> int:
+        holds = [set(group.fields) <= set(o.fields) and group.labelled <= o.labelled for o in others]
+        return max(compress(count(), holds), default=NONE)
+
+    groups = sorted(groups, key=lambda group: (not group.labelled, -len(group.fields)))
+    roots = [g for i, g in enumerate(groups) if last_to_hold(g, groups[:i]) == NONE]
+    nested = list(roots)
+    for group in groups:
+        if group not in roots:
+            nested.append(group._replace(parent=last_to_hold(group, nested)))
+    return tuple(nested)

@@ -19,9 +19,9 @@ CHARACTER, BOUNDARY = 0, 1  # columns
 FREE, FORCED, FORBIDDEN = 0, 1, 2  # what the input says of a boundary before a character
 
 MAX_LENGTH = 16  # features tell no longer words apart by length
-# A word is its characters as digits in a base above U+10FFFF, modulo a prime that keeps the next
-# digit's product within 63 bits.
-BASE, PRIME = 1_114_121, 4_398_046_511_093
+# A word is its characters as digits in an odd base above U+10FFFF, cut to so few bits that the next
+# digit's product fits in 63.
+BASE, MASK = 1_732_051, 2**42 - 1
 
 LAYOUT = Layout(
     moves={"SEP": (), "APP": ()},
@@ -84,7 +84,7 @@ class Segmenter(System):
             state[WORD] = state[SINGLE] = character
             state[LENGTH] = 1
         else:
-            state[WORD] = (state[WORD] * BASE + character) % PRIME
+            state[WORD] = (state[WORD] * BASE + character) & MASK
             state[SINGLE] = NONE
             state[LENGTH] = min(state[LENGTH] + 1, MAX_LENGTH)
         state[NEXT] += 1

@@ -1,4 +1,8 @@
-"""The templates and settings of each task under each preset."""
+"""The templates and settings of each task under each preset.
+
+The `paper` tables live beside their systems. The others were chosen on development data. A section
+named ``lexicon``, ``columns``, ``coarse`` or ``feats`` is left out where it has nothing to read.
+"""
 
 from __future__ import annotations
 
@@ -17,9 +21,77 @@ class Preset(NamedTuple):
     learning: Learning
 
 
+def _learning(epochs: int, penalty: int, dropout: float = 0, threshold: float = 0) -> Learning:
+    return Learning(epochs, "max-violation", 8, penalty, dropout, threshold)
+
+
+SEGMENT_FAST = Templates(
+    window="SEP: c[-1].simple   c.simple   c[1].simple"
+    "   c[-2].simple+c[-1].simple   c[-1].simple+c.simple   c.simple+c[1].simple",
+    kinds="SEP: c[-1].kind+c.kind+c[1].kind",
+    words="SEP: w-1   w-1+c   last(w-1)+len(w-1)   c+len(w-1)",
+    lexicon="SEP: c.crosses+c.begins+c[-1].ends   c[-1].band2+c.band2+c[-2].band2",
+)
+SEGMENT = segmenter.PAPER | Templates(
+    window="SEP: c[-2]   c[-1]   c   c[1]   c[-2]+c[-1]   c+c[1]   c[-1]+c[1]   c[-2]+c",
+    kinds="SEP: c[-2].kind+c[-1].kind+c.kind+c[1].kind   c.repeat+c[1].repeat",
+    lexicon=SEGMENT_FAST["lexicon"],
+)
+
+SPLIT = Templates(
+    words="w+w.space   w[-1]+w.space   w[-1].simple+w.simple   w[-2].simple+w[-1].simple"
+    "   w.simple+w[1].simple   w.simple+w[1].space+w.space   w.edge",
+    shapes="w[-1].shape+w.shape+w.space   w[-1].simple+w.shape+w.space   w[-1].shape+w.simple"
+    "   w[-2].shape+w[-1].shape+w.shape+w[-1].space   w[-1].shape+w.shape+w[1].shape",
+)
+
+TAG = Templates(
+    words="w   w.simple   w[-1].simple   w[1].simple   w[-2].simple   w[2].simple"
+    "   w.edge   w.shape+w.edge",
+    pairs="w[-1].simple+w.simple   w.simple+w[1].simple",
+    prefixes="w.begin1   w.begin2   w.begin3   w.begin4",
+    suffixes="w.end1   w.end2   w.end3   w.end4   w.end5   w[-1].end3   w[1].end3   w[1].end2",
+    shapes="w.shape   w[-1].shape+w.shape   w.shape+w[1].shape   w.shape+w.end2",
+    tags="t-1   t-2+t-1   t-1+w.simple",
+    columns="t0",
+    lexicon="w.listed   w.listed+w.band   w[-1].listed+w.listed   w.listed+w[1].listed",
+)
+
+SEGTAG = joint.PAPER
+
+PARSE = {
+    section: "action move: " + text.replace(".w", ".simple")
+    for section, text in arc_eager.PAPER.items()
+} | Templates(
+    coarse="action move: S0.u+N0.u   S0.u+N0.u+d   S0.u+N0.u+N1.u   S0h.u+S0.u+N0.u",
+    context="action move: S0.u+S0l.L+N0.u   S0.u+S0r.L+N0.u   S0.u+N0.u+N0l.L   S1.u+S0.u+N0.u"
+    "   N0.u+N1.u+N2.u+N0[3].u   S0.L+S0.p+N0.p   S0.sl+S0.u+N0.u   S0.u+N0.u+N0.sl"
+    "   S0.sr+S0.u+N0.u   N0[-1].p+N0.p+S0.p   S0.p+S0[1].p+N0.p   S0[-1].p+S0.p+N0.p",
+    markers="action move: N0l.simple+N0.u+S0.simple   N0l.simple+N0.u+S0.u   N0.simple+N1.u"
+    "   S0.end3+N0.u   N0.end3+S0.u",
+    feats="action move: S0.f+S0.u   N0.f+N0.u   S0.f+N0.u   S0.u+N0.f   S0.f+N0.f",
+)
+
 PRESETS = {
-    "segment": {"paper": Preset(segmenter.PAPER, Search(16), Learning(epochs=12))},
-    "tag": {"paper": Preset(tagger.PAPER, Search(8), Learning(10, "max-violation"))},
-    "segtag": {"paper": Preset(joint.PAPER, Search(16), Learning(epochs=12))},
-    "parse": {"paper": Preset(arc_eager.PAPER, Search(64), Learning(epochs=15))},
+    "segment": {
+        "paper": Preset(segmenter.PAPER, Search(16), Learning(epochs=12)),
+        "default": Preset(SEGMENT, Search(4, 60, merge=True), _learning(8, 16)),
+        "fast": Preset(SEGMENT_FAST, Search(2, 15, merge=True), _learning(8, 12)),
+    },
+    "split": dict.fromkeys(PRESET_NAMES, Preset(SPLIT, Search(1), _learning(8, 10))),
+    "tag": {
+        "paper": Preset(tagger.PAPER, Search(8), Learning(10, "max-violation")),
+        "default": Preset(TAG, Search(4, merge=True), _learning(12, 20, dropout=0.2)),
+        "fast": Preset(TAG, Search(1), _learning(12, 20, dropout=0.2)),
+    },
+    "segtag": {
+        "paper": Preset(joint.PAPER, Search(16), Learning(epochs=12)),
+        "default": Preset(SEGTAG, Search(8, merge=True), _learning(8, 24)),
+        "fast": Preset(SEGTAG, Search(4, merge=True), _learning(8, 24)),
+    },
+    "parse": {
+        "paper": Preset(arc_eager.PAPER, Search(64), Learning(epochs=15)),
+        "default": Preset(PARSE, Search(8), _learning(8, 20, threshold=1)),
+        "fast": Preset(PARSE, Search(2), _learning(8, 20, threshold=1)),
+    },
 }
