@@ -1,10 +1,14 @@
 import os
+import subprocess
+import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
+import toy
 from hypothesis import HealthCheck, settings
 
-from zpar_py.formats import read, write
+from zpar_py import read, train, write
 
 settings.register_profile(
     "repeatable",
@@ -46,3 +50,33 @@ def written(tmp_path):
         return (tmp_path / "output").read_bytes().decode()
 
     return render
+
+
+@pytest.fixture(scope="session")
+def trained():
+    """A function from a task to a model of the toy language, Chinese where the task segments."""
+
+    @cache
+    def model(task, vocabulary=None):
+        is_chinese = vocabulary == "zh" or task in ("segment", "segtag")
+        corpus = toy.grammatical(120, toy.CHINESE if is_chinese else toy.ENGLISH)
+        return train(task, corpus, tags="xpos" if task == "segtag" else None, quiet=True)
+
+    return model
+
+
+@pytest.fixture
+def command(tmp_path):
+    """A function that runs `zpar-py` in a process of its own, in the test's folder."""
+
+    def run(*arguments, input="", **options):
+        return subprocess.run(
+            [sys.executable, "-m", "zpar_py", *map(str, arguments)],
+            input=input,
+            capture_output=True,
+            encoding="utf-8",
+            cwd=tmp_path,
+            **options,
+        )
+
+    return run

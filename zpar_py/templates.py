@@ -178,7 +178,9 @@ def _group(templates: list[Template], layout: Layout) -> tuple[Group, ...]:
 
 def _nest(groups: list[Group]) -> tuple[Group, ...]:
     def last_to_hold(group: Group, others: list[Group]) -> int:
-        holds = [set(group.fields) <= set(o.fields) and group.labelled <= o.labelled for o in others]
+        holds = [
+            set(group.fields) <= set(o.fields) and group.labelled <= o.labelled for o in others
+        ]
         return max(compress(count(), holds), default=NONE)
 
     groups = sorted(groups, key=lambda group: (not group.labelled, -len(group.fields)))

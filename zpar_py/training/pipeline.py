@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from zpar_py.columns.unicode import is_unspaced
 from zpar_py.formats.conll import spaces_after, starts_paragraph
@@ -13,7 +14,6 @@ from zpar_py.tasks import Options, Parse, Segment, Split, Tag, split
 from zpar_py.training.loop import Trainer
 
 N_FOLDS = 4
-MAX_SENTENCES = 12  # in a paragraph to learn from
 
 
 def train_pipeline(
@@ -23,11 +23,11 @@ def train_pipeline(
     parse, trees = Parse.prepare(corpus, options)
     tag, tagged = Tag.prepare(corpus, options)
 
-    paragraphs, dev_paragraphs = list(_paragraphs(corpus)), list(_paragraphs(dev))
-    dev_pieces = [Sentence(paragraph.words, text=paragraph.text) for paragraph in dev_paragraphs]
-    segmenter = trainer.fit(*Segment.prepare(paragraphs, options), dev_pieces)
-    dev_marks = [replace(paragraph, feats=None) for paragraph in dev_paragraphs]
-    splitter = trainer.fit(*Split.prepare(paragraphs, options), dev_marks)
+    passages, dev_passages = list(_passages(corpus)), list(_passages(dev))
+    dev_pieces = [Sentence(passage.words, text=passage.text) for passage in dev_passages]
+    segmenter = trainer.fit(*Segment.prepare(passages, options), dev_pieces)
+    dev_marks = [replace(passage, feats=None) for passage in dev_passages]
+    splitter = trainer.fit(*Split.prepare(passages, options), dev_marks)
     tagger = trainer.fit(tag, tagged, dev)
 
     # Jack-knifing: the parser learns from tags that come from taggers which never saw the sentence.
@@ -63,13 +63,13 @@ def _joined(sentences: list[Sentence]) -> Sentence:
     return split.join(sentences, text)
 
 
-def _paragraphs(corpus: list[Sentence]) -> Iterator[Sentence]:
-    """The treebank's paragraphs where it marks them, and runs of sentences where it does not."""
-    run: list[Sentence] = []
-    for sentence in corpus:
-        if run and (starts_paragraph(sentence) or len(run) == MAX_SENTENCES):
-            yield _joined(run)
-            run = []
-        run.append(sentence)
-    if run:
-        yield _joined(run)
+def _passages(corpus: list[Sentence]) -> Iterator[Sentence]:
+    """Each two neighbours in a paragraph, and each sentence that is a paragraph by itself.
+
+    They show every sentence end, and the perceptron learns far more from them than from whole
+    paragraphs, which get only one update each.
+    """
+    starts = [i for i, sentence in enumerate(corpus) if i == 0 or starts_paragraph(sentence)]
+    for first, stop in pairwise([*starts, len(corpus)]):
+        for i in range(first, max(stop - 1, first + 1)):
+            yield _joined(corpus[i : min(i + 2, stop)])

@@ -85,7 +85,7 @@ PRESETS = {
         "fast": Preset(TAG, Search(1), _learning(12, 20, dropout=0.2)),
     },
     "segtag": {
-        "paper": Preset(joint.PAPER, Search(16), Learning(epochs=12)),
+        "paper": Preset(joint.PAPER, Search(16), Learning(epochs=20)),
         "default": Preset(SEGTAG, Search(8, merge=True), _learning(8, 24)),
         "fast": Preset(SEGTAG, Search(4, merge=True), _learning(8, 24)),
     },

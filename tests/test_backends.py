@@ -1,0 +1,120 @@
+"""The compiled engine gives exactly what the reference gives."""
+
+import subprocess
+import sys
+from itertools import islice
+
+import pytest
+import toy
+from numpy.testing import assert_array_equal
+
+from zpar_py import load, read, train
+from zpar_py.settings import SCALE, Search
+
+TASKS = ["segment", "tag", "segtag", "parse"]
+REAL = {
+    "segment": ("zh_pku_seg/dev.txt.gz", "words"),
+    "segtag": ("zh_pku_pos/dev.txt.gz", "tagged"),
+    "tag": ("en_ewt/dev.conllu.gz", "conllu"),
+    "parse": ("en_ewt/dev.conllu.gz", "conllu"),
+}
+
+
+def decode(model, sentences, search=None):
+    (stage,) = model._stages
+    _, batch = stage.task.encode(sentences, stage.plan.columns, rules=True)
+    system = stage.task.system(stage.backend)
+    beam = stage.backend.Beam(system, stage.extractor, stage.table, search or stage.search, SCALE)
+    paths, scores = beam.decode(batch)
+    return paths.actions.tolist(), scores.tolist()
+
+
+def assert_backends_agree(task, corpus, unseen, **options):
+    compiled, reference = (
+        train(task, corpus, backend=backend, quiet=True, **options)
+        for backend in ("cython", "numpy")
+    )
+    assert len(compiled._stages[0].weights.keys) > 100
+    for ours, theirs in zip(compiled._stages[0].weights, reference._stages[0].weights):
+        assert_array_equal(ours, theirs)
+    assert decode(compiled, unseen) == decode(reference, unseen)
+    assert list(compiled.pipe(unseen[:10])) == list(reference.pipe(unseen[:10]))
+
+
+@pytest.mark.parametrize("beam_size", [1, 2, 16])
+@pytest.mark.parametrize("preset", ["paper", "default", "fast"])
+@pytest.mark.parametrize("task", TASKS)
+def test_backends_agree_on_generated_sentences(task, preset, beam_size):
+    corpus, unseen = toy.noise(24), toy.noise(10, seed=1)
+    assert_backends_agree(task, corpus, unseen, preset=preset, beam_size=beam_size, epochs=2)
+
+
+@pytest.mark.parametrize(
+    ("preset", "beam_size"), [("paper", 1), ("paper", 2), ("paper", 16), ("default", None)]
+)
+@pytest.mark.parametrize("task", TASKS)
+def test_backends_agree_on_real_sentences(data, task, preset, beam_size):
+    path, format = REAL[task]
+    sentences = list(islice((s for s in read(data / path, format) if 2 < len(s) < 15), 300))
+    corpus, unseen = sentences[:200], sentences[200:]
+    assert len(unseen) == 100
+    assert_backends_agree(task, corpus, unseen, preset=preset, beam_size=beam_size, epochs=1)
+
+
+@pytest.mark.parametrize(
+    "search", [Search(3, 5), Search(8, merge=True), Search(8, 20, merge=True), Search(1500)]
+)
+@pytest.mark.parametrize("task", TASKS)
+def test_backends_prune_alike(task, search, tmp_path):
+    compiled = train(task, toy.noise(40), epochs=2, quiet=True)
+    compiled.save(tmp_path / "model")
+    reference, unseen = load(tmp_path / "model", backend="numpy"), toy.noise(4, seed=2)
+    assert decode(compiled, unseen, search) == decode(reference, unseen, search)
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_backends_agree_on_a_sentence_that_outgrows_every_buffer(task, tmp_path):
+    compiled = train(task, toy.noise(40), epochs=2, quiet=True)
+    compiled.save(tmp_path / "model")
+    long = [max(toy.noise(3, max_words=1500), key=len)]
+    assert len(long[0]) > 700
+    assert decode(compiled, long) == decode(load(tmp_path / "model", backend="numpy"), long)
+
+
+@pytest.mark.parametrize("task", [*TASKS, "pipeline"])
+def test_a_model_file_depends_on_the_seed_and_not_on_the_threads(task, tmp_path):
+    def content(**options):
+        train(task, toy.noise(60), epochs=2, quiet=True, **options).save(tmp_path / "model")
+        return (tmp_path / "model").read_bytes()
+
+    assert content(seed=1) == content(seed=1, threads=3) != content(seed=2)
+
+
+WITHOUT_EXTENSION = """
+import sys
+from importlib.machinery import EXTENSION_SUFFIXES, PathFinder
+
+class Hide:
+    def find_spec(name, path, target=None):
+        spec = name.startswith("zpar_py") and PathFinder.find_spec(name, path)
+        if spec and spec.origin.endswith(tuple(EXTENSION_SUFFIXES)):
+            raise ModuleNotFoundError(name)
+
+sys.meta_path.insert(0, Hide)
+from zpar_py.cli import main
+sys.exit(main())
+"""
+
+
+def test_a_missing_extension_is_reported_and_the_reference_needs_none(trained, tmp_path):
+    def run(*options):
+        arguments = [sys.executable, "-c", WITHOUT_EXTENSION, "run", "model", *options]
+        return subprocess.run(
+            arguments, input="小猫看见鸭子。", capture_output=True, encoding="utf-8", cwd=tmp_path
+        )
+
+    trained("segment").save(tmp_path / "model")
+    refused = run()
+    assert (refused.returncode, refused.stdout) == (1, "")
+    assert "the compiled extension is not built" in refused.stderr
+    assert run("--backend", "numpy").stdout == "小 猫 看见 鸭子 。\n"

@@ -1,0 +1,91 @@
+"""Invented corpora: a small regular language to learn, and noise to stress the engine."""
+
+import random
+
+from zpar_py import Sentence
+
+ENGLISH = {
+    "DET": ["the", "a", "every"],
+    "ADJ": ["small", "red", "well-fed", "old"],
+    "NOUN": ["cat", "dog", "farmer", "boat", "duck"],
+    "VERB": ["sees", "follows", "paints", "likes"],
+    "PUNCT": [".", "!"],
+}
+CHINESE = {
+    "DET": ["这", "那个", "每个"],
+    "ADJ": ["小", "红色", "年轻", "老"],
+    "NOUN": ["猫", "小说家", "农民", "轮船", "鸭子"],
+    "VERB": ["看见", "跟", "画", "喜欢"],
+    "PUNCT": ["。", "！"],
+}
+XPOS = {"DET": "DT", "ADJ": "JJ", "NOUN": "NN", "VERB": "VBZ", "PUNCT": "PU"}
+
+
+def grammatical(n, vocabulary=ENGLISH, seed=0):
+    """Sentences of the form "the small cat sees a dog.", with every column filled."""
+    chance = random.Random(seed)
+
+    def phrase(noun, verb, role, has_adjective):
+        adjective = [("ADJ", noun, "amod")] * has_adjective
+        return [("DET", noun, "det"), *adjective, ("NOUN", verb, role)]
+
+    sentences = []
+    for _ in range(n):
+        first, second = chance.randrange(2), chance.randrange(2)
+        verb = 3 + first
+        upos, heads, labels = zip(
+            *phrase(verb - 1, verb, "nsubj", first),
+            ("VERB", 0, "root"),
+            *phrase(verb + 2 + second, verb, "obj", second),
+            ("PUNCT", verb, "punct"),
+        )
+        words = [chance.choice(vocabulary[tag]) for tag in upos]
+        sentences.append(
+            Sentence(
+                words,
+                upos=list(upos),
+                xpos=[XPOS[tag] for tag in upos],
+                feats=["Number=Sing" if tag == "NOUN" else "_" for tag in upos],
+                heads=list(heads),
+                labels=list(labels),
+                text=(" " * (vocabulary is ENGLISH)).join(words[:-1]) + words[-1],
+            )
+        )
+    return sentences
+
+
+def noise(n, max_words=8, max_letters=3, seed=0):
+    """Random words, tags and trees, with many ties and many crossing arcs."""
+    chance = random.Random(seed)
+    sentences = []
+    for _ in range(n):
+        size = chance.randint(1, max_words)
+        order = chance.sample(range(1, size + 1), size)
+        heads = [0] * size
+        for i, word in enumerate(order[1:], 1):
+            heads[word - 1] = chance.choice(order[:i])
+        sizes = [chance.randint(1, max_letters) for _ in heads]
+        sentences.append(
+            Sentence(
+                ["".join(chance.choices("天地人山水aB7-𠀀", k=k)) for k in sizes],
+                upos=chance.choices("NV", k=size),
+                xpos=chance.choices("pqr", k=size),
+                heads=heads,
+                labels=[chance.choice("xy") if head else "root" for head in heads],
+            )
+        )
+    return sentences
+
+
+def is_tree(heads):
+    """One root, which every word reaches."""
+    reached = {0}
+    for start in range(1, len(heads) + 1):
+        path, word = set(), start
+        while word not in reached:
+            if word in path or not 0 < word <= len(heads):
+                return False
+            path.add(word)
+            word = heads[word - 1]
+        reached |= path
+    return heads.count(0) == 1
