@@ -32,7 +32,9 @@ cdef class Agenda:
     cdef int32_t* found
     cdef int64_t* tops
     cdef int32_t* counts
-    cdef int32_t* gaps
+    cdef int32_t* keys  # a candidate's gap to the best score, over its parent and its action
+    cdef int tie_bits  # that those two take
+    cdef int action_bits
     cdef int32_t* ranks
 
     cdef int64_t score_of(self, int item, int action) noexcept nogil

@@ -2,19 +2,19 @@
 
 Each run of labelled actions first offers only its best score. If a beamful of those reach some
 floor, nothing under that floor can be chosen, and a vector compare finds the few above it. The
-survivors are ranked by comparing all with all, which beats a sort because it never branches.
+survivors get 32-bit keys that hold their whole order, and are ranked by comparing all with all,
+which beats a sort because it never branches.
 """
 
 cimport cython
-from libc.stdint cimport INT32_MAX, INT32_MIN, INT64_MAX, INT64_MIN, uint64_t
+from libc.stdint cimport INT32_MIN, INT64_MAX, INT64_MIN, uint64_t
 from libc.stdlib cimport qsort
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from zpar_py._kernels cimport LANES, find_at_least, rank, sum_heads, sum_rows
 from zpar_py._memory cimport allocate
 
 cdef enum:
-    FEW = 3  # candidates that need no ranking
     MANY = 1024  # candidates that a sort orders sooner
 
 
@@ -24,16 +24,18 @@ cdef class Agenda:
         cdef size_t n_actions = scorer.extractor.n_actions, most = beam_size * n_actions
         self.scorer, self.beam_size, self.margin = scorer, beam_size, margin
         self.move_of = scorer.extractor.move_of
+        self.action_bits = int(n_actions - 1).bit_length()
+        self.tie_bits = self.action_bits + int(beam_size - 1).bit_length()
         self.memory = memory = []
         self.candidates = <Candidate*>allocate(memory, (most + 1) * sizeof(Candidate))
-        self.chosen = <Candidate*>allocate(memory, most * sizeof(Candidate))
+        self.chosen = <Candidate*>allocate(memory, beam_size * sizeof(Candidate))
         self.offers = <Offer*>allocate(memory, most // 2 * sizeof(Offer))
         self.sums = <int32_t*>allocate(memory, (most + LANES) * sizeof(int32_t))
         self.moves = <int32_t*>allocate(memory, (n_actions + LANES) * sizeof(int32_t))
         self.found = <int32_t*>allocate(memory, n_actions * sizeof(int32_t))
         self.tops = <int64_t*>allocate(memory, most * sizeof(int64_t))
         self.counts = <int32_t*>allocate(memory, (most + 2) * sizeof(int32_t))
-        self.gaps = <int32_t*>allocate(memory, (most + 2 * LANES) * sizeof(int32_t))
+        self.keys = <int32_t*>allocate(memory, (most + 2 * LANES) * sizeof(int32_t))
         self.ranks = <int32_t*>allocate(memory, (most + 2 * LANES) * sizeof(int32_t))
 
     cdef int64_t score_of(self, int item, int action) noexcept nogil:
@@ -119,34 +121,34 @@ cdef class Agenda:
 
     cdef int select(self, int n, int64_t best, int64_t floor) noexcept nogil:
         """Order the best of `n` candidates that reach `floor` into `chosen`; return the count."""
-        cdef Candidate* candidates = self.candidates
+        cdef const Candidate* candidates = self.candidates
         cdef Candidate* chosen = self.chosen
-        cdef int32_t* gaps = self.gaps
+        cdef int32_t* keys = self.keys
         cdef int32_t* ranks = self.ranks
-        cdef int32_t* n_tied = self.counts
-        cdef int beam_size = self.beam_size, size = 0
-        cdef Py_ssize_t n_kept = 0, i
-        cdef Candidate candidate
+        cdef int32_t* ordered = self.counts
+        cdef int action_bits = self.action_bits, tie_bits = self.tie_bits, n_kept = 0
+        cdef uint64_t key, largest = 0, limit = best - floor
+        cdef Py_ssize_t i
         for i in range(n):
-            candidate = candidates[n_kept] = candidates[i]
-            gaps[n_kept] = <int32_t>min(best - candidate.score, <int64_t>INT32_MAX)
-            n_tied[i] = 0
-            n_kept += candidate.score >= floor
-        n = <int>n_kept
-        if n_kept > MANY:
-            qsort(candidates, n_kept, sizeof(Candidate), compare)
-            n = min(n, beam_size)
-        elif n_kept > FEW:  # in order but for ties, so that the last loop has little to move
-            rank(ranks, gaps, n)
-            n = 0
-            for i in range(n_kept):
-                chosen[ranks[i] + n_tied[ranks[i]]] = candidates[i]
-                n_tied[ranks[i]] += 1
-                n += ranks[i] < beam_size
-            candidates = chosen
-        for i in range(n):
-            size = offer_to(chosen, size, beam_size, candidates[i])
-        return size
+            key = best - candidates[i].score
+            keys[n_kept] = <int32_t>(
+                key << tie_bits | <uint64_t>candidates[i].parent << action_bits
+            ) | candidates[i].action
+            largest |= min(key, limit)
+            n_kept += key <= limit
+        n_chosen = min(n_kept, self.beam_size)
+        if n_kept > MANY or tie_bits > 30 or largest >> 31 - tie_bits:
+            qsort(self.candidates, n, sizeof(Candidate), compare)
+            memcpy(chosen, candidates, n_chosen * sizeof(Candidate))
+            return n_chosen
+        rank(ranks, keys, n_kept)
+        for i in range(n_kept):
+            ordered[ranks[i]] = keys[i]
+        for i in range(n_chosen):
+            chosen[i].score = best - (ordered[i] >> tie_bits)
+            chosen[i].parent = (ordered[i] & (1 << tie_bits) - 1) >> action_bits
+            chosen[i].action = ordered[i] & (1 << action_bits) - 1
+        return n_chosen
 
 
 cdef inline int64_t sum_column(int32_t** rows, int n_rows, int action) noexcept nogil:
@@ -165,23 +167,9 @@ cdef inline int shift_for(uint64_t spread, uint64_t n_bins) noexcept nogil:
     return shift
 
 
-cdef inline bint precedes(Candidate a, Candidate b) noexcept nogil:
+cdef int compare(const void* first, const void* second) noexcept nogil:
     """The one total order on candidates: score, then the parent's rank, then the action."""
+    cdef Candidate a = (<const Candidate*>first)[0], b = (<const Candidate*>second)[0]
     if a.score != b.score:
-        return a.score > b.score
-    return a.parent < b.parent or (a.parent == b.parent and a.action < b.action)
-
-
-cdef int compare(const void* a, const void* b) noexcept nogil:
-    cdef Candidate first = (<const Candidate*>a)[0], second = (<const Candidate*>b)[0]
-    return precedes(second, first) - precedes(first, second)
-
-
-cdef inline int offer_to(Candidate* best, int size, int beam_size, Candidate new) noexcept nogil:
-    """Insert `new` into the ordered list `best`, and return its new size, at most `beam_size`."""
-    cdef int i = size
-    while i > 0 and precedes(new, best[i - 1]):
-        best[i] = best[i - 1]
-        i -= 1
-    best[i] = new
-    return min(size + 1, beam_size)
+        return -1 if a.score > b.score else 1
+    return a.parent - b.parent or a.action - b.action

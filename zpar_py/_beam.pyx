@@ -86,11 +86,12 @@ cdef class Beam:
     cdef inline void expand(self, int n_items) noexcept nogil:
         """Find the legal actions and the summed weights of the first `n_items` states."""
         cdef int item
+        self.scorer.begin(self.states, n_items)
         self.system.next_run = self.runs[0]
-        for item in range(n_items):
+        for item in range(n_items):  # while the weights are on their way from memory
             self.system.legal(self.states + item * self.system.n_fields)
             self.runs[item + 1] = self.system.next_run
-        self.scorer.score(self.states, n_items)
+        self.scorer.finish()
 
     cdef inline int advance(self) except -1 nogil:
         """Replace the expanded items by the best of their successors."""

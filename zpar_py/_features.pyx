@@ -1,6 +1,7 @@
 """From states to the 64-bit hashes of their features: the twin of `reference/features.py`."""
 
 cimport cython
+from libc.stdint cimport uint32_t
 
 from zpar_py._kernels cimport padded
 from zpar_py._memory cimport allocate
@@ -101,18 +102,19 @@ cdef inline void read_atoms(
     cdef const Atom* atoms = group.atoms
     cdef const int64_t* columns = system.columns
     cdef Py_ssize_t stride = system.stride, n_tokens = system.n_tokens
-    cdef int64_t position, token, present, span_field = system.n_fields
+    cdef Py_ssize_t span_field = system.n_fields, n_values = group.n_values, n_atoms = group.n_atoms
+    cdef int64_t position, token, present
     cdef Py_ssize_t i
-    for i in range(group.n_values):
+    for i in range(n_values):
         terms[i + 1] = <uint64_t>state[atoms[i].field] * atoms[i].factor
-    for i in range(group.n_values, group.n_atoms):
+    for i in range(n_values, n_atoms):
         if span_token != NONE and atoms[i].field == span_field:
             position = span_token
         else:
-            position = state[atoms[i].field]
+            position = <uint32_t>state[atoms[i].field]  # NONE becomes far too large
         token = position + atoms[i].offset
         # All ones or all zeros, to spare a branch that no processor could predict.
-        present = -<int64_t>((position != NONE) & (<size_t>token < <size_t>n_tokens))
+        present = -<int64_t>(<size_t>token < <size_t>n_tokens)
         terms[i + 1] = (
             <uint64_t>(columns[atoms[i].column * stride + (token & present)] | ~present)
             * atoms[i].factor

@@ -14,7 +14,7 @@ from zpar_py._features cimport Dropout, Extractor
 from zpar_py._kernels cimport prefetch
 from zpar_py._memory cimport allocate
 from zpar_py._update cimport Critic, Edit, Update
-from zpar_py._weights cimport Table, find, home, start_of
+from zpar_py._weights cimport Table, home, start_of
 
 from concurrent.futures import ThreadPoolExecutor
 
@@ -132,9 +132,7 @@ cdef class Learner:
             if i + 2 * AHEAD < n:
                 prefetch(&self.table.buckets[home(edits[i + 2 * AHEAD].key, self.table.n_buckets)])
             if 0 <= i + AHEAD < n:
-                start = start_of(
-                    find(self.table.buckets, self.table.n_buckets, edits[i + AHEAD].key)
-                )
+                start = start_of(self.table.find(edits[i + AHEAD].key))
                 prefetch(self.table.pool + start)
                 prefetch(self.table.totals + start)
             if i >= 0:

@@ -50,17 +50,20 @@ cdef class Scorer:
     cdef Miss* misses
     cdef Miss** first_miss  # of each group, and then where the last group's stop
     cdef Part* parts
+    cdef Part* last_part
     cdef int64_t* states_ahead
     cdef uint64_t* terms
     cdef uint64_t* keys
     cdef int32_t** targets
     cdef Py_ssize_t n_keys
-    cdef Hit* single_hits
+    cdef Row* found
     cdef Hit* sparse_hits
     cdef Hit* dense_hits
 
     cdef void forget(self) noexcept nogil
-    cdef void score(self, const int64_t* states, int n_items) noexcept nogil
+    cdef void begin(self, const int64_t* states, int n_items) noexcept nogil
+    cdef void finish(self) noexcept nogil
     cdef void look_ahead(self, Group* group, const int64_t* state, Miss* misses) noexcept nogil
     cdef void request(self, Group* group, const Miss* miss, const Miss* stop) noexcept nogil
     cdef void flush(self) noexcept nogil
+    cdef void add_pooled(self, Py_ssize_t n_hits) noexcept nogil

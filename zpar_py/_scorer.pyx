@@ -12,7 +12,7 @@ from libc.string cimport memset
 from zpar_py._features cimport MAX_ATOMS, NONE, Signature, keeps, sign
 from zpar_py._kernels cimport LANES, add_row, prefetch
 from zpar_py._memory cimport allocate
-from zpar_py._weights cimport DENSE, SINGLE, Bucket, Entry, entry_of, find, home, shape_of, start_of
+from zpar_py._weights cimport DENSE, Bucket, Entry, entry_of, find_rows, home, shape_of, start_of
 
 from zpar_py import templates
 
@@ -66,7 +66,7 @@ cdef class Scorer:
         self.terms = <uint64_t*>allocate(memory, (n_keys * MAX_ATOMS + 1) * sizeof(uint64_t))
         self.keys = <uint64_t*>allocate(memory, n_keys * sizeof(uint64_t))
         self.targets = <int32_t**>allocate(memory, n_keys * sizeof(int32_t*))
-        self.single_hits = <Hit*>allocate(memory, n_keys * sizeof(Hit))
+        self.found = <Row*>allocate(memory, n_keys * sizeof(Row))
         self.sparse_hits = <Hit*>allocate(memory, n_keys * sizeof(Hit))
         self.dense_hits = <Hit*>allocate(memory, n_keys * sizeof(Hit))
 
@@ -75,8 +75,8 @@ cdef class Scorer:
         self.generation = (self.generation ^ (self.generation >> 31)) * GOLDEN + GOLDEN
         self.next_sums = self.sums
 
-    cdef void score(self, const int64_t* states, int n_items) noexcept nogil:
-        """Point `rows` at the sums of each state. They hold until the next call."""
+    cdef void begin(self, const int64_t* states, int n_items) noexcept nogil:
+        """Point `rows` at the sums of each state. They hold from `finish` until the next call."""
         cdef Group* group
         cdef Recall recall
         cdef Miss* miss
@@ -104,6 +104,10 @@ cdef class Scorer:
                 self.request(group, self.first_miss[number], recall.miss)
                 if group.single_token:
                     self.look_ahead(group, self.first_miss[number].state, recall.miss)
+        self.last_part = part
+
+    cdef void finish(self) noexcept nogil:
+        cdef Part* part = self.last_part
         self.flush()
         while part > self.parts:
             part -= 1
@@ -123,11 +127,10 @@ cdef class Scorer:
     cdef inline void request(self, Group* group, const Miss* miss, const Miss* stop) noexcept nogil:
         """Clear the new rows of some misses, hash their features, and start to fetch buckets."""
         cdef const Bucket* buckets = self.table.buckets
-        cdef uint64_t n_buckets = self.table.n_buckets, key
+        cdef uint64_t n_buckets = self.table.n_buckets
         cdef uint64_t* keys = self.keys
         cdef int32_t** targets = self.targets
         cdef int32_t* sums
-        cdef Dropout dropout = self.dropout
         cdef Py_ssize_t size = (stop - miss) * group.width, n_keys, n_new, i
         memset(self.next_sums, 0, size * sizeof(int32_t))
         self.next_sums += size
@@ -139,40 +142,54 @@ cdef class Scorer:
                 group, self.system, miss.state, self.terms, keys + n_keys
             )
             for i in range(n_keys, n_keys + n_new):
-                key = keys[i]
-                prefetch(&buckets[home(key, n_buckets)])
-                keys[n_keys], targets[n_keys] = key, sums
-                n_keys += keeps(dropout, key)
-            self.n_keys = n_keys
+                prefetch(&buckets[home(keys[i], n_buckets)])
+                targets[i] = sums
+            self.n_keys = n_keys + n_new
             miss += 1
 
     cdef void flush(self) noexcept nogil:
         """Add the weights of every requested feature to its row of sums."""
-        cdef const Bucket* buckets = self.table.buckets
-        cdef uint64_t n_buckets = self.table.n_buckets
+        cdef Row* found = self.found
+        cdef int32_t** targets = self.targets
+        cdef Hit* pooled = self.sparse_hits
+        cdef Py_ssize_t n_keys = self.n_keys, i
+        cdef Entry entry
+        cdef Row row
+        if self.dropout.floor:
+            for i in range(n_keys):
+                self.keys[i] &= -<uint64_t>keeps(self.dropout, self.keys[i])
+        find_rows(found, self.table.buckets, self.table.n_buckets, self.keys, n_keys)
+        self.n_keys = 0
+        if not self.table.has_pooled_rows():
+            for i in range(n_keys):
+                entry = entry_of(found[i])
+                targets[i][entry.action] += entry.weight
+            return
+        for i in range(n_keys):
+            row = found[i]
+            pooled.row, pooled.sums = row, targets[i]
+            pooled += row & 1
+            entry = entry_of(row & (row & 1) - 1)
+            targets[i][entry.action] += entry.weight
+        self.add_pooled(pooled - self.sparse_hits)
+
+    cdef inline void add_pooled(self, Py_ssize_t n_hits) noexcept nogil:
+        """Add the rows of the hits, which are listed as sparse until sorted here."""
         cdef const int32_t* pool = self.table.pool
-        cdef Hit* single = self.single_hits
         cdef Hit* sparse = self.sparse_hits
         cdef Hit* dense = self.dense_hits
         cdef const Entry* entries
         cdef Hit hit
-        cdef Py_ssize_t i, j, shape
-        for i in range(self.n_keys):
-            hit = Hit(find(buckets, n_buckets, self.keys[i]), self.targets[i])
-            shape = shape_of(hit.row)
-            prefetch(pool + start_of(hit.row & -<Row>(shape != SINGLE)))
-            single[0] = sparse[0] = dense[0] = hit
-            single += shape == SINGLE
-            sparse += (hit.row != 0) & (shape < SINGLE)
-            dense += shape == DENSE
-        self.n_keys = 0
-
+        cdef Py_ssize_t i, j, is_dense
+        for i in range(n_hits):
+            hit.row, hit.sums = self.sparse_hits[i].row, self.sparse_hits[i].sums
+            prefetch(pool + start_of(hit.row))
+            sparse[0] = dense[0] = hit
+            is_dense = (shape_of(hit.row) + 1) // (DENSE + 1)  # compilers would branch on ==
+            sparse, dense = sparse + 1 - is_dense, dense + is_dense
         for i in range(dense - self.dense_hits):
             for j in range(16, self.table.width, 16):
                 prefetch(pool + start_of(self.dense_hits[i].row) + j)
-        for i in range(single - self.single_hits):
-            hit = self.single_hits[i]
-            hit.sums[entry_of(hit.row).action] += entry_of(hit.row).weight
         for i in range(sparse - self.sparse_hits):
             hit = self.sparse_hits[i]
             entries = <const Entry*>(pool + start_of(hit.row))

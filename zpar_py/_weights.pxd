@@ -2,25 +2,32 @@ from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 
 from zpar_py._memory cimport Buffer
 
-cdef enum:
-    SLOTS = 5  # of a bucket, which then fills one cache line
-    SHAPE_BITS = 4
-    SINGLE = 14
-    DENSE = 15
-    ACTION_BITS = 10  # of a SINGLE row
-    WEIGHT_BITS = 32 - ACTION_BITS - SHAPE_BITS
-
-# A row is named by 32 bits: its place in the pool, in units of 4 integers, over its shape.
-# Shape k holds 2 ** (k + 1) entries of (action, weight); shape DENSE, a weight for every action.
-# Most features of a trained model have one weight. A SINGLE row holds it, and its action, in place
-# of a place, which spares a wait for memory. Row 0 stands for a feature without weights.
+# A feature's row of weights is named by 32 bits. Most features of a trained model have one weight,
+# and an even Row holds that and its action, which spares a wait for memory. So Row 0 adds nothing.
+# An odd Row holds a place in the pool, in units of 4 integers, over a shape. Shape k has room for
+# 2 ** (k + 1) entries of (action, weight); shape DENSE, for the weight of every action.
 ctypedef uint32_t Row
 
+cdef enum:
+    PLACE_SHIFT = 4
+    DENSE = 7
+    WEIGHT_SHIFT = 11
+    POOL_START = 16  # no row starts at 0, so none is named SPILLED
 
-cdef struct Bucket:
-    uint64_t keys[SLOTS]
-    Row rows[SLOTS]
-    uint32_t n_offered  # more than SLOTS once keys have spilled into the next bucket
+
+cdef extern from "_buckets.h" nogil:
+    enum:
+        SLOTS "ZP_SLOTS"
+        SPILLED "ZP_SPILLED"
+
+    ctypedef struct Bucket "zp_bucket":
+        uint64_t keys[SLOTS]
+        Row rows[SLOTS + 1]
+
+    uint64_t home "zp_home"(uint64_t key, uint64_t n_buckets)
+    void find_rows "zp_find_rows"(
+        Row* rows, const Bucket* buckets, uint64_t n_buckets, const uint64_t* keys, Py_ssize_t n
+    )
 
 
 cdef struct Entry:
@@ -51,33 +58,23 @@ cdef class Table:
     cdef int add(self, uint64_t key, int32_t action, int amount, int64_t n_seen) except -1 nogil
     cdef int list_row(self, Row row, int32_t* actions, size_t* places) noexcept nogil
 
+    cdef inline bint has_pooled_rows(self) noexcept nogil:
+        return self.pool_size > POOL_START
 
-cdef inline uint64_t home(uint64_t key, uint64_t n_buckets) noexcept nogil:
-    """A key's first bucket. Rising keys have rising homes, so a sorted file loads in one sweep."""
-    return (key >> 32) * n_buckets >> 32
-
-
-cdef inline Row find(const Bucket* buckets, uint64_t n_buckets, uint64_t key) noexcept nogil:
-    cdef uint64_t index = home(key, n_buckets)
-    cdef Row row
-    cdef int slot
-    while True:
-        row = 0
-        for slot in range(SLOTS):  # without branches: hits and misses come in no order
-            row |= buckets[index].rows[slot] & -<Row>(buckets[index].keys[slot] == key)
-        if (buckets[index].n_offered <= SLOTS) | (row != 0):
-            return row
-        index = index + 1 if index + 1 < n_buckets else 0
+    cdef inline Row find(self, uint64_t key) noexcept nogil:
+        cdef Row row
+        find_rows(&row, self.buckets, self.n_buckets, &key, 1)
+        return row
 
 
 cdef inline size_t start_of(Row row) noexcept nogil:
-    return <size_t>(row >> SHAPE_BITS) * 4
+    return <size_t>(row >> PLACE_SHIFT) * 4
 
 
 cdef inline int shape_of(Row row) noexcept nogil:
-    return row & DENSE
+    return row >> 1 & DENSE
 
 
 cdef inline Entry entry_of(Row row) noexcept nogil:
-    """What a SINGLE row holds."""
-    return Entry(row >> SHAPE_BITS & (1 << ACTION_BITS) - 1, <int32_t>row >> 32 - WEIGHT_BITS)
+    """What an even row holds."""
+    return Entry((row & (1 << WEIGHT_SHIFT) - 1) >> 1, <int32_t>row >> WEIGHT_SHIFT)

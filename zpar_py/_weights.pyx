@@ -10,7 +10,7 @@ import numpy as np
 
 from zpar_py.arrays import Weights
 
-cdef size_t MAX_POOL_SIZE = <size_t>4 << (32 - SHAPE_BITS)
+cdef size_t MAX_POOL_SIZE = <size_t>4 << (32 - PLACE_SHIFT)
 
 
 @cython.final
@@ -20,7 +20,7 @@ cdef class Table:
     def __init__(self, int n_actions, weights=None):
         self.n_actions = n_actions
         self.width = padded(n_actions)
-        self.pool_size = 16  # no row starts at 0
+        self.pool_size = POOL_START
         if weights is None:
             self.pool_memory = Buffer()
             self.total_memory = Buffer()
@@ -65,14 +65,15 @@ cdef class Table:
         """Move to two keys a bucket at `n_keys`, where under 2% of the buckets spill."""
         cdef Bucket* old = self.buckets
         cdef uint64_t n_old = self.n_buckets, index
-        cdef uint32_t slot
+        cdef int slot
         self.n_keys, self.n_buckets = 0, n_keys // 2 + 1
         with gil:
             memory = Buffer(self.n_buckets * sizeof(Bucket))
             self.buckets = <Bucket*>memory.data
             for index in range(n_old):
-                for slot in range(min(old[index].n_offered, <uint32_t>SLOTS)):
-                    self.insert(old[index].keys[slot])[0] = old[index].rows[slot]
+                for slot in range(SLOTS):
+                    if old[index].keys[slot]:
+                        self.insert(old[index].keys[slot])[0] = old[index].rows[slot]
             self.bucket_memory = memory
         return 0
 
@@ -84,14 +85,11 @@ cdef class Table:
         while True:
             bucket = &self.buckets[index]
             for slot in range(SLOTS):
-                if bucket.keys[slot] == key:
+                if bucket.keys[slot] == key or bucket.keys[slot] == 0:
+                    self.n_keys += bucket.keys[slot] == 0
+                    bucket.keys[slot] = key
                     return &bucket.rows[slot]
-            if bucket.n_offered < SLOTS:
-                bucket.keys[bucket.n_offered] = key
-                bucket.n_offered += 1
-                self.n_keys += 1
-                return &bucket.rows[bucket.n_offered - 1]
-            bucket.n_offered = SLOTS + 1
+            bucket.rows[SLOTS] = SPILLED
             index = index + 1 if index + 1 < self.n_buckets else 0
 
     cdef int shape_for(self, int n_entries) noexcept nogil:
@@ -99,7 +97,7 @@ cdef class Table:
         cdef int shape = 0
         while 2 << shape < n_entries:
             shape += 1
-        return shape if shape == 0 or (shape < SINGLE and 16 << shape <= self.width) else DENSE
+        return shape if shape == 0 or (shape < DENSE and 16 << shape <= self.width) else DENSE
 
     cdef size_t size_of(self, int shape) noexcept nogil:
         return self.width if shape == DENSE else 4 << shape
@@ -112,7 +110,7 @@ cdef class Table:
         self.pool = <int32_t*>self.pool_memory.reserve(self.pool_size * sizeof(int32_t))
         if self.total_memory is not None:
             self.totals = <int64_t*>self.total_memory.reserve(self.pool_size * sizeof(int64_t))
-        return <Row>(start // 4 << SHAPE_BITS | shape)
+        return <Row>(start // 4 << PLACE_SHIFT | shape << 1 | 1)
 
     cdef Row enlarge(self, Row row) except 0 nogil:
         """A copy of a full sparse row, with room for more entries."""
@@ -181,9 +179,10 @@ cdef class Table:
         cdef uint64_t[::1] keys = np.empty(self.n_keys, np.uint64)
         cdef Py_ssize_t n_keys = 0, n_entries = 0, i, j
         for i in range(<Py_ssize_t>self.n_buckets):
-            for j in range(min(self.buckets[i].n_offered, <uint32_t>SLOTS)):
-                keys[n_keys] = self.buckets[i].keys[j]
-                n_keys += 1
+            for j in range(SLOTS):
+                if self.buckets[i].keys[j]:
+                    keys[n_keys] = self.buckets[i].keys[j]
+                    n_keys += 1
         np.asarray(keys).sort()
 
         # The pool's size is only a bound. Pages that are never touched cost nothing.
@@ -192,9 +191,7 @@ cdef class Table:
         cdef int32_t[::1] values = np.empty(self.pool_size, np.int32)
         cdef int64_t[::1] totals = np.empty(self.pool_size, np.int64)
         for i in range(n_keys):
-            sizes[i] = self.list_row(
-                find(self.buckets, self.n_buckets, keys[i]), &actions[n_entries], places
-            )
+            sizes[i] = self.list_row(self.find(keys[i]), &actions[n_entries], places)
             for j in range(sizes[i]):
                 values[n_entries], totals[n_entries] = self.pool[places[j]], self.totals[places[j]]
                 n_entries += 1
@@ -205,7 +202,7 @@ cdef class Table:
 
 
 cdef inline Row single_row(int n_entries, int32_t action, int32_t weight) noexcept nogil:
-    """The SINGLE row for a feature's entries, or 0 if they do not fit one."""
-    cdef Row row = <Row>weight << 32 - WEIGHT_BITS | <Row>action << SHAPE_BITS | SINGLE
+    """The even row for a feature's entries, or 0 if they do not fit one."""
+    cdef Row row = <Row>weight << WEIGHT_SHIFT | <Row>action << 1
     cdef Entry entry = entry_of(row)
     return row if n_entries == 1 and entry.action == action and entry.weight == weight else 0

@@ -49,10 +49,6 @@ class Template(NamedTuple):
     by_move: bool
     seed: int
 
-    @property
-    def fields(self) -> set[int]:
-        return {atom.field for atom in self.atoms}.union(self.span or ())
-
 
 class Group(NamedTuple):
     """Templates whose summed weights are cached under the values of `fields`."""
@@ -161,16 +157,20 @@ class _Parser:
 
 
 def _group(templates: list[Template], layout: Layout) -> tuple[Group, ...]:
+    def fields_of(template: Template) -> set[int]:
+        read = {atom.field for atom in template.atoms}.union(template.span or ())
+        return {source for field in read for source in layout.implied.get(field, [field])}
+
     members: dict[tuple[frozenset[int], tuple[int, int] | None], list[Template]] = {}
     for template in templates:
-        homes = (fields for fields in layout.cache_groups if template.fields.issubset(fields))
-        home = frozenset(next(homes, template.fields))
+        homes = (fields for fields in layout.cache_groups if fields_of(template) <= set(fields))
+        home = frozenset(next(homes, fields_of(template)))
         members.setdefault((home, template.span), []).append(template)
 
     labelled_moves = sum(1 << move for move, labels in enumerate(layout.moves.values()) if labels)
     groups = []
     for (_, span), group in members.items():
-        fields = set().union(*(template.fields for template in group)) - {layout.n_fields}
+        fields = set().union(*map(fields_of, group)) - {layout.n_fields}
         labelled = any(t.by_action and t.moves & labelled_moves for t in group)
         groups.append(Group(tuple(sorted(fields)), span, tuple(group), labelled))
     return _nest(groups)

@@ -2,7 +2,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from zpar_py._compiled.segmenter cimport Segmenter
 
-cdef int64_t NONE, APP, END, FIRST_TAG, FORCED, FORBIDDEN, MATCH
+cdef int64_t NONE, APP, END, FIRST_TAG, BOUNDARY, FORCED, FORBIDDEN, MATCH
 cdef int64_t NEXT, START, LENGTH, TAG, PREV_TAG, LAST, SINGLE_TAG
 
 

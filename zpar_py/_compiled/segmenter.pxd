@@ -3,7 +3,7 @@ from libc.stdint cimport int64_t
 from zpar_py._compiled.base cimport System
 
 cdef int64_t NONE, SEP, APP, CHARACTER, BOUNDARY, FREE, FORCED, FORBIDDEN, MAX_LENGTH, BASE, MASK
-cdef int64_t NEXT, START, WORD, LENGTH, SINGLE, PREV_WORD, PREV_LENGTH
+cdef int64_t NEXT, START, WORD, LENGTH, SINGLE, PREV_START, PREV_WORD, PREV_LENGTH
 
 
 cdef class Segmenter(System):
@@ -11,5 +11,3 @@ cdef class Segmenter(System):
     cdef void legal(self, const int64_t* state) noexcept nogil
     cdef void apply(self, int64_t* state, int64_t action) noexcept nogil
     cdef bint finished(self, const int64_t* state) noexcept nogil
-    cdef int64_t boundary(self, const int64_t* state) noexcept nogil
-    cdef void advance(self, int64_t* state, bint separate) noexcept nogil

@@ -18,14 +18,14 @@ import numpy as np
 
 from zpar_py.systems import segmenter
 from zpar_py.systems.layout import NONE
-from zpar_py.systems.segmenter import APP, FORBIDDEN, FORCED, LENGTH, NEXT, START
+from zpar_py.systems.segmenter import APP, BOUNDARY, FORBIDDEN, FORCED, LENGTH, NEXT, START
 from zpar_py.templates import Templates
 
 from .base import State
 from .segmenter import Segmenter
 
 END, FIRST_TAG = 2, 3  # actions: SEP(end), then SEP(t) for each tag
-TAG, PREV_TAG, LAST, SINGLE_TAG = range(7, 11)  # state, after the segmenter's
+TAG, PREV_TAG, LAST, SINGLE_TAG = range(8, 12)  # state, after the segmenter's
 MATCH = 2  # column: the longest known word that starts at a character, from 1, or else 0
 
 # Zhang and Clark (2010), Table 2. The paper's t0 is the action's label on SEP, and t-1 on APP.
@@ -75,7 +75,7 @@ class Pruning:
         self.layout = replace(
             base,
             moves={"SEP": ["end", *tags], "APP": ()},
-            n_fields=11,
+            n_fields=12,
             values={**base.values, "t-1": TAG, "t-2": PREV_TAG, "single(t-1)": SINGLE_TAG},
             spans={"each(w-1)": (START, LAST)},  # its characters, but for the last
             columns=(*base.columns, "match"),
@@ -83,10 +83,10 @@ class Pruning:
                 (NEXT,),
                 (NEXT, TAG),
                 (TAG, PREV_TAG),
-                base.cache_groups[1],
-                base.cache_groups[2],
-                (*base.cache_groups[1], TAG, SINGLE_TAG),
+                *base.cache_groups[1:],
+                (NEXT, START, TAG),
             ],
+            implied={**base.implied, LAST: (NEXT,), SINGLE_TAG: (NEXT, START, TAG)},
         )
 
 
@@ -104,7 +104,7 @@ class Joint(Segmenter):
         if state[NEXT] == self.n_tokens:
             self.allow(END)
             return
-        boundary = self.boundary(state)
+        boundary = self.read(BOUNDARY, state[NEXT])
         if boundary != FORCED:
             match = self.read(MATCH, state[START])
             length = state[NEXT] - state[START]
@@ -122,7 +122,7 @@ class Joint(Segmenter):
 
     def apply(self, state: State, action: int) -> None:
         state[LAST] = state[NEXT]
-        self.advance(state, action != APP)
+        Segmenter.apply(self, state, action)
         if action != APP:
             state[PREV_TAG] = state[TAG]
             state[TAG] = action - FIRST_TAG

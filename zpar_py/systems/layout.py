@@ -32,6 +32,9 @@ class Layout:
         that holds all its fields, so this affects the speed and never the result.
     spans : mapping of str to (int, int)
         Two fields that hold a start and a stop. A template fires once for each token between.
+    implied : mapping of int to sequence of int
+        Fields whose value, within a sentence, follows from some others. States are told apart by
+        those others, which may be fewer.
     """
 
     moves: Mapping[str, Sequence[str]]
@@ -41,6 +44,7 @@ class Layout:
     columns: Sequence[str]
     cache_groups: Sequence[Sequence[int]]
     spans: Mapping[str, tuple[int, int]] = field(default_factory=dict)
+    implied: Mapping[int, Sequence[int]] = field(default_factory=dict)
 
     def move_of(self) -> list[int]:
         """The move of each action."""

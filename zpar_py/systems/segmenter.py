@@ -14,9 +14,9 @@ from zpar_py.templates import Templates
 from .base import State, System
 
 SEP, APP = 0, 1  # actions
-NEXT, START, WORD, LENGTH, SINGLE, PREV_WORD, PREV_LENGTH = range(7)  # state
+NEXT, START, WORD, LENGTH, SINGLE, PREV_START, PREV_WORD, PREV_LENGTH = range(8)  # state
 CHARACTER, BOUNDARY = 0, 1  # columns
-FREE, FORCED, FORBIDDEN = 0, 1, 2  # what the input says of a boundary before a character
+FREE, FORCED, FORBIDDEN = 0, 1, 2  # a boundary before a character; FORCED before the first
 
 MAX_LENGTH = 16  # features tell no longer words apart by length
 # A word is its characters as digits in an odd base above U+10FFFF, cut to so few bits that the next
@@ -25,7 +25,7 @@ BASE, MASK = 1_732_051, 2**42 - 1
 
 LAYOUT = Layout(
     moves={"SEP": (), "APP": ()},
-    n_fields=7,
+    n_fields=8,
     values={
         "w-1": WORD,
         "len(w-1)": LENGTH,
@@ -40,7 +40,9 @@ LAYOUT = Layout(
         "last(w-2)": (START, -1),
     },
     columns=("c", "boundary"),
-    cache_groups=[(NEXT,), (NEXT, START, WORD, LENGTH, SINGLE), range(7)],
+    cache_groups=[(NEXT,), (NEXT, START), (NEXT, START, PREV_START)],
+    implied=dict.fromkeys([WORD, LENGTH, SINGLE], (START, NEXT))
+    | dict.fromkeys([PREV_WORD, PREV_LENGTH], (PREV_START, START)),
 )
 
 # Zhang and Clark (2011), Table 1.
@@ -58,36 +60,29 @@ class Segmenter(System):
         state[NEXT] = 0
 
     def legal(self, state: State) -> None:
-        boundary = self.boundary(state)
+        boundary = self.read(BOUNDARY, state[NEXT]) if state[NEXT] < self.n_tokens else FORCED
         if boundary != FORBIDDEN:
             self.allow(SEP)
         if boundary != FORCED:
             self.allow(APP)
 
     def apply(self, state: State, action: int) -> None:
-        self.advance(state, action == SEP)
-
-    def finished(self, state: State) -> bool:
-        return state[NEXT] > self.n_tokens
-
-    def boundary(self, state: State) -> int:
-        if state[NEXT] == 0 or state[NEXT] >= self.n_tokens:
-            return FORCED
-        return self.read(BOUNDARY, state[NEXT])
-
-    def advance(self, state: State, separate: bool) -> None:
         character = self.read(CHARACTER, state[NEXT]) if state[NEXT] < self.n_tokens else 0
-        if separate:
+        if action == APP:
+            state[WORD] = (state[WORD] * BASE + character) & MASK
+            state[SINGLE] = NONE
+            state[LENGTH] = min(state[LENGTH] + 1, MAX_LENGTH)
+        else:
+            state[PREV_START] = state[START]
             state[PREV_WORD] = state[WORD]
             state[PREV_LENGTH] = state[LENGTH]
             state[START] = state[NEXT]
             state[WORD] = state[SINGLE] = character
             state[LENGTH] = 1
-        else:
-            state[WORD] = (state[WORD] * BASE + character) & MASK
-            state[SINGLE] = NONE
-            state[LENGTH] = min(state[LENGTH] + 1, MAX_LENGTH)
         state[NEXT] += 1
+
+    def finished(self, state: State) -> bool:
+        return state[NEXT] > self.n_tokens
 
 
 def oracle(words: Sequence[str]) -> list[int]:
