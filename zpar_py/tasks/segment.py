@@ -21,31 +21,35 @@ from zpar_py.tasks.base import Actions, Options, Task
 
 
 class Segment(Task[Characters]):
-    """`whole_runs` keeps numbers and runs of Latin letters whole, as Chinese needs and English,
-    with its "cannot", cannot have."""
+    """Finds words. `is_spaced` says that the language puts spaces between most of them.
+
+    `whole_runs` keeps numbers and runs of Latin letters whole. Chinese needs that, but a language
+    in the Latin script must be free to cut them, as in "can" and "not".
+    """
 
     name = "segment"
     metrics = ("word_f1",)
 
-    def __init__(self, lexicon: Lexicon | None, whole_runs: bool) -> None:
+    def __init__(self, lexicon: Lexicon | None, whole_runs: bool, is_spaced: bool) -> None:
         self.lexicon = lexicon
-        self.whole_runs = whole_runs
+        self.whole_runs, self.is_spaced = whole_runs, is_spaced
         self.layout = segmenter.LAYOUT
         self.columns = (*Characters.COLUMNS, *(Lexicon.CHARACTER_COLUMNS if lexicon else ()))
 
     @classmethod
     def prepare(cls, corpus: list[Sentence], options: Options) -> tuple[Segment, list[Sentence]]:
         examples = [example for sentence in corpus for example in surface.examples(sentence)]
-        return Segment(options.lexicon, not is_mostly_latin(examples)), examples
+        return Segment(options.lexicon, *writing_of(examples)), examples
 
     def tables(self) -> dict[str, Any]:
-        return {"whole_runs": self.whole_runs}
+        return {"whole_runs": self.whole_runs, "is_spaced": self.is_spaced}
 
     def system(self, backend: Backend) -> System:
         return backend.twin(segmenter.Segmenter, self.layout)
 
     def unused_sections(self) -> set[str]:
-        return set() if self.lexicon else {"lexicon"}
+        unused = set() if self.lexicon else {"lexicon", "lexicon_tags"}
+        return unused if self.is_spaced else unused | {"spaces"}
 
     def view(self, sentences: list[Sentence], rules: bool) -> Characters:
         return Characters(list(map(surface.raw_text, sentences)), rules, self.whole_runs)
@@ -82,6 +86,9 @@ class Segment(Task[Characters]):
         return actions[starts_word], bounds
 
 
-def is_mostly_latin(sentences: list[Sentence]) -> bool:
-    codes, _ = unicode.encode("".join("".join(sentence.words) for sentence in sentences))
-    return 2 * np.count_nonzero(unicode.TRAITS.take(codes) & unicode.LATIN) > len(codes)
+def writing_of(examples: list[Sentence]) -> tuple[bool, bool]:
+    """The values of `whole_runs` and `is_spaced` that suit a corpus."""
+    codes, kinds = unicode.encode("".join(map(surface.raw_text, examples)))
+    n_spaces = int(np.count_nonzero(kinds == unicode.SPACE))
+    n_latin = int(np.count_nonzero(unicode.TRAITS.take(codes) & unicode.LATIN))
+    return 2 * n_latin <= len(codes) - n_spaces, 3 * n_spaces > sum(map(len, examples))

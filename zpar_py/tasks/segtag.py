@@ -22,7 +22,7 @@ from zpar_py.systems.base import System
 from zpar_py.systems.tagger import Tag
 from zpar_py.tasks import surface
 from zpar_py.tasks.base import Actions, Options
-from zpar_py.tasks.segment import Segment, is_mostly_latin
+from zpar_py.tasks.segment import Segment, writing_of
 from zpar_py.tasks.tagset import TagSet, set_tags, tags_of, with_tags
 
 # A tag is closed if its words seen only once make up less than one in this many of its tokens.
@@ -40,6 +40,7 @@ class SegTag(Segment):
         self,
         lexicon: Lexicon | None,
         whole_runs: bool,
+        is_spaced: bool,
         predicts: list[str],
         tags: list[list[str]],
         n_open: int,
@@ -47,7 +48,7 @@ class SegTag(Segment):
         known: dict[str, list[int]],
         categories: list[str],
     ) -> None:
-        super().__init__(lexicon, whole_runs)
+        super().__init__(lexicon, whole_runs, is_spaced)
         self.predicts, self.tags, self.max_lengths = predicts, tags, max_lengths
         self.known, self.categories = known, categories
         self.metrics = ("word_f1", *predicts)
@@ -80,7 +81,7 @@ class SegTag(Segment):
         n_open = len(tags) - len(closed)
         task = SegTag(
             options.lexicon,
-            not is_mostly_latin(examples),
+            *writing_of(examples),
             list(options.tags),
             list(map(list, tags)),
             n_open,

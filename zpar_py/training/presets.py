@@ -1,7 +1,7 @@
 """The templates and settings of each task under each preset.
 
-The `paper` tables live beside their systems. The others were chosen on development data. A section
-named ``lexicon``, ``columns``, ``coarse`` or ``feats`` is left out where it has nothing to read.
+The `paper` tables live beside their systems. The others were chosen on development data. A task
+leaves out the sections that have nothing to read in its data; see `Task.unused_sections`.
 """
 
 from __future__ import annotations
@@ -25,17 +25,37 @@ def _learning(epochs: int, penalty: int, dropout: float = 0, threshold: float = 
     return Learning(epochs, "max-violation", 8, penalty, dropout, threshold)
 
 
-SEGMENT_FAST = Templates(
+# The segmenter is also the tokeniser of languages with spaces, where a word list helps less than
+# the spaces and punctuation around a character.
+_ANY_SEGMENTER = Templates(
+    lexicon="SEP move: c.crosses+c.begins+c[-1].ends   c[-1].band2+c.band2+c[-2].band2",
+    spaces="SEP move: c[-1].kind+c.kind   c[-1].kind+c.simple   c[-1].simple+c.kind"
+    "   c[-2].simple+c[-1].simple+c.simple   c[-1].simple+c.simple+c[1].simple"
+    "   c[-3].simple+c[-2].simple+c[-1].simple+c.simple"
+    "   c.simple+c[1].simple+c[2].simple+c[3].simple"
+    "   c[-1].simple+c.simple+c[1].boundary   c.simple+c[1].simple+c[2].boundary"
+    "   c.simple+c[1].simple+c[2].simple+c[3].boundary"
+    "   c[-1].boundary+c[-1].kind+c.simple+c[1].boundary"
+    "   c[-1].kind+c.simple+c[1].kind+c[1].boundary"
+    "   c[-2].kind+c[-1].simple+c.kind+c[-1].boundary"
+    "   c.simple+c[1].kind+c[2].kind+c[3].kind+c[1].boundary"
+    "   w-1+c+c[1].boundary   w-1+c+c[1]+c[2]   first(w-1).kind+c[-1].kind+c.simple+c[1].kind"
+    "   len(w-1)+first(w-1).kind+c+c[1].kind+c[1].boundary",
+)
+SEGMENT_FAST = _ANY_SEGMENTER | Templates(
     window="SEP: c[-1].simple   c.simple   c[1].simple"
     "   c[-2].simple+c[-1].simple   c[-1].simple+c.simple   c.simple+c[1].simple",
     kinds="SEP: c[-1].kind+c.kind+c[1].kind",
     words="SEP: w-1   w-1+c   last(w-1)+len(w-1)   c+len(w-1)",
-    lexicon="SEP: c.crosses+c.begins+c[-1].ends   c[-1].band2+c.band2+c[-2].band2",
 )
-SEGMENT = segmenter.PAPER | Templates(
-    window="SEP: c[-2]   c[-1]   c   c[1]   c[-2]+c[-1]   c+c[1]   c[-1]+c[1]   c[-2]+c",
+SEGMENT = _ANY_SEGMENTER | Templates(
+    window="SEP: c[-2].simple   c[-1].simple   c.simple   c[1].simple"
+    "   c[-2].simple+c[-1].simple   c[-1].simple+c.simple   c.simple+c[1].simple"
+    "   c[-1].simple+c[1].simple   c[-2].simple+c.simple",
     kinds="SEP: c[-2].kind+c[-1].kind+c.kind+c[1].kind   c.repeat+c[1].repeat",
-    lexicon=SEGMENT_FAST["lexicon"],
+    words="SEP: w-1   w-2+w-1   w-1+c   last(w-2)+w-1   first(w-1)+last(w-1)",
+    lengths="SEP: first(w-1)+len(w-1)   last(w-1)+len(w-1)   c+len(w-1)",
+    appended="APP: w-1+c",
 )
 
 SPLIT = Templates(
@@ -57,7 +77,13 @@ TAG = Templates(
     lexicon="w.listed   w.listed+w.band   w[-1].listed+w.listed   w.listed+w[1].listed",
 )
 
-SEGTAG = joint.PAPER
+SEGTAG = (joint.PAPER | _ANY_SEGMENTER) | Templates(
+    window="SEP move: c[-2]   c[-1]   c[1]   c[-2]+c[-1]   c+c[1]   c[-1]+c[1]   c[-2]+c"
+    "   c[-2].kind+c[-1].kind+c.kind+c[1].kind   c.repeat+c[1].repeat",
+    ahead="SEP action move: c[1]   c+c[1]   c[1]+c[2]   c+c[1]+c[2]   c[-1]+c"
+    "   c.kind+c[1].kind+c[2].kind   c.match",
+    lexicon_tags="SEP: c.listed1   c.listed2   c.listed3   c.listed4",
+)
 
 PARSE = {
     section: "action move: " + text.replace(".w", ".simple")
@@ -75,18 +101,18 @@ PARSE = {
 PRESETS = {
     "segment": {
         "paper": Preset(segmenter.PAPER, Search(16), Learning(epochs=12)),
-        "default": Preset(SEGMENT, Search(4, 60, merge=True), _learning(8, 16)),
+        "default": Preset(SEGMENT, Search(4, 50, merge=True), _learning(10, 16, dropout=0.2)),
         "fast": Preset(SEGMENT_FAST, Search(2, 15, merge=True), _learning(8, 12)),
     },
     "split": dict.fromkeys(PRESET_NAMES, Preset(SPLIT, Search(1), _learning(8, 10))),
     "tag": {
         "paper": Preset(tagger.PAPER, Search(8), Learning(10, "max-violation")),
-        "default": Preset(TAG, Search(4, merge=True), _learning(12, 20, dropout=0.2)),
+        "default": Preset(TAG, Search(4, 40, merge=True), _learning(12, 20, dropout=0.2)),
         "fast": Preset(TAG, Search(1), _learning(12, 20, dropout=0.2)),
     },
     "segtag": {
         "paper": Preset(joint.PAPER, Search(16), Learning(epochs=20)),
-        "default": Preset(SEGTAG, Search(8, merge=True), _learning(8, 24)),
+        "default": Preset(SEGTAG, Search(8, 50, merge=True), _learning(8, 24)),
         "fast": Preset(SEGTAG, Search(4, merge=True), _learning(8, 24)),
     },
     "parse": {
