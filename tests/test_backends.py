@@ -9,7 +9,7 @@ import toy
 from numpy.testing import assert_array_equal
 
 from zpar_py import load, read, train
-from zpar_py.settings import SCALE, Search
+from zpar_py.settings import Search
 
 TASKS = ["segment", "tag", "segtag", "parse"]
 REAL = {
@@ -23,10 +23,8 @@ REAL = {
 def decode(model, sentences, search=None):
     (stage,) = model._stages
     _, batch = stage.task.encode(sentences, stage.plan.columns, rules=True)
-    system = stage.task.system(stage.backend)
-    beam = stage.backend.Beam(system, stage.extractor, stage.table, search or stage.search, SCALE)
-    paths, scores = beam.decode(batch)
-    return paths.actions.tolist(), scores.tolist()
+    paths, scores, bounds = stage.decode(batch, search or stage.search, n_best=5)
+    return paths.actions.tolist(), paths.bounds.tolist(), scores.tolist(), bounds.tolist()
 
 
 def assert_backends_agree(task, corpus, unseen, **options):

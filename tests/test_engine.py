@@ -73,5 +73,6 @@ def test_paths_of_unequal_length_are_learned_with_idle_padding(update):
     learner = reference.Learner([system], extractor, Search(4), learning, batch, gold)
     n_wrong = [learner.learn(np.arange(2)) for _ in range(5)]
     assert n_wrong[0] > 0 == n_wrong[-1]
-    paths, _ = reference.Beam(system, extractor, learner.weights, Search(4), 1).decode(batch)
+    decoder = reference.Decoder(lambda: system, extractor, learner.weights, Search(4), 1)
+    paths = decoder.decode(batch).paths
     assert [action for action in paths.actions if action != IDLE] == list(gold.actions)

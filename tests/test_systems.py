@@ -7,8 +7,9 @@ import pytest
 import toy
 
 from zpar_py import Sentence, load, train
+from zpar_py.arrays import cut
 from zpar_py.backends import get_backend
-from zpar_py.reference import Beam
+from zpar_py.reference.beam import Beam
 from zpar_py.reference.features import Dropout
 from zpar_py.sentence import copy
 from zpar_py.settings import MAX_BEAM_SIZE, SCALE, Search
@@ -115,11 +116,10 @@ def test_a_beam_that_holds_everything_matches_brute_force(name, backend, tmp_pat
             tuple(step.action for step in end.history()): end.score
             for end in ends(judge.begin(batch.columns), batch.columns)
         }
-        system, wide = stage.task.system(stage.backend), Search(MAX_BEAM_SIZE)
-        beam = stage.backend.Beam(system, stage.extractor, stage.table, wide, SCALE)
-        paths, (score,) = beam.decode(batch)
+        paths, found, _ = stage.decode(batch, Search(MAX_BEAM_SIZE), n_best=MAX_BEAM_SIZE)
         assert len(set(scores.values())) > 1
-        assert score == scores[tuple(paths.actions)] == max(scores.values())
+        assert found.tolist() == sorted(scores.values(), reverse=True)
+        assert [scores[tuple(p)] for p in cut(paths.actions.tolist(), paths.bounds)] == [*found]
 
 
 def after(name, gold, n_steps):

@@ -45,7 +45,7 @@ cdef class Beam:
     cdef void expand(self, int n_items) noexcept nogil
     cdef int advance(self) except -1 nogil
     cdef bint is_repeat(self, const int64_t* state, int rank) noexcept nogil
-    cdef void trace(self, Py_ssize_t n_steps, int32_t* actions) noexcept nogil
+    cdef void trace(self, Py_ssize_t n_steps, int rank, int32_t* actions) noexcept nogil
 
 
 cdef int check_batch(const int64_t[:, ::1] columns, bounds, Extractor extractor) except -1

@@ -10,8 +10,6 @@ from zpar_py._weights cimport Table
 
 import numpy as np
 
-from zpar_py.arrays import Paths
-
 
 @cython.final
 cdef class Beam:
@@ -37,28 +35,6 @@ cdef class Beam:
         self.runs[0] = <Run*>allocate(memory, (n_items * extractor.n_actions + 1) * sizeof(Run))
         self.links, self.arena = Buffer(1 << 14), Buffer(1 << 14)
 
-    def decode(self, batch):
-        """The best sequence of actions for each sentence, and its score."""
-        cdef const int64_t[:, ::1] columns = batch.columns
-        cdef const int64_t[::1] bounds = batch.bounds
-        check_batch(columns, batch.bounds, self.extractor)
-        cdef int64_t[::1] scores = np.empty(bounds.shape[0] - 1, np.int64)
-        cdef int64_t[::1] stops = np.zeros(bounds.shape[0], np.int64)
-        cdef Buffer found = Buffer(2 * columns.shape[1] * sizeof(int32_t))
-        cdef Py_ssize_t i
-        with nogil:
-            for i in range(scores.shape[0]):
-                self.begin(sentence_of(columns, bounds, i))
-                while not self.system.finished(self.states):
-                    self.expand(self.n_items)
-                    self.advance()
-                scores[i] = self.scores[0]
-                stops[i + 1] = stops[i] + self.n_steps
-                found.reserve(stops[i + 1] * sizeof(int32_t))
-                self.trace(self.n_steps, <int32_t*>found.data + stops[i])
-        actions = (<char*>found.data)[: stops[scores.shape[0]] * sizeof(int32_t)]
-        return Paths(np.frombuffer(actions, np.int32), np.asarray(stops)), np.asarray(scores)
-
     cdef int begin(self, Sentence sentence) except -1 nogil:
         self.system.columns = sentence.columns
         self.system.stride = sentence.stride
@@ -83,17 +59,16 @@ cdef class Beam:
         )
         return 0
 
-    cdef inline void expand(self, int n_items) noexcept nogil:
-        """Find the legal actions and the summed weights of the first `n_items` states."""
+    cdef void expand(self, int n_items) noexcept nogil:
+        """Find the legal actions of the first `n_items` states, and start to score them."""
         cdef int item
         self.scorer.begin(self.states, n_items)
         self.system.next_run = self.runs[0]
-        for item in range(n_items):  # while the weights are on their way from memory
+        for item in range(n_items):
             self.system.legal(self.states + item * self.system.n_fields)
             self.runs[item + 1] = self.system.next_run
-        self.scorer.finish()
 
-    cdef inline int advance(self) except -1 nogil:
+    cdef int advance(self) except -1 nogil:
         """Replace the expanded items by the best of their successors."""
         cdef int n_chosen = self.agenda.choose(self.scores, self.runs, self.n_items), n_items = 0, i
         cdef Py_ssize_t n_fields = self.system.n_fields
@@ -128,9 +103,9 @@ cdef class Beam:
         self.signatures[rank] = signature
         return found
 
-    cdef void trace(self, Py_ssize_t n_steps, int32_t* actions) noexcept nogil:
-        """Write the actions of the item that was best after `n_steps` steps."""
-        cdef Link link = Link(0, NONE)
+    cdef void trace(self, Py_ssize_t n_steps, int rank, int32_t* actions) noexcept nogil:
+        """Write the actions of the item that had a given rank after `n_steps` steps."""
+        cdef Link link = Link(rank, NONE)
         cdef Py_ssize_t step
         for step in range(n_steps - 1, -1, -1):
             link = (<Link*>self.links.data)[step * self.beam_size + link.parent]

@@ -59,11 +59,13 @@ cdef class Scorer:
     cdef Row* found
     cdef Hit* sparse_hits
     cdef Hit* dense_hits
+    cdef Py_ssize_t n_sparse, n_dense
 
     cdef void forget(self) noexcept nogil
     cdef void begin(self, const int64_t* states, int n_items) noexcept nogil
+    cdef void find(self) noexcept nogil
     cdef void finish(self) noexcept nogil
     cdef void look_ahead(self, Group* group, const int64_t* state, Miss* misses) noexcept nogil
     cdef void request(self, Group* group, const Miss* miss, const Miss* stop) noexcept nogil
-    cdef void flush(self) noexcept nogil
-    cdef void add_pooled(self, Py_ssize_t n_hits) noexcept nogil
+    cdef void fetch_pooled(self, Py_ssize_t n_hits) noexcept nogil
+    cdef void add_pooled(self) noexcept nogil

@@ -1,8 +1,8 @@
 """Sums the weights of a beam's features, with a cache for each group of templates.
 
 The items of a beam mostly agree on the fields that a group reads, so few sums are new. Those few
-are made in stages, all keys, then all buckets, then all rows, so that their waits for memory
-overlap. The reference has no twin of this: the cache never changes a result.
+are made in stages, so that their waits for memory overlap: `begin` hashes all keys, `find` reads
+all buckets, and `finish` adds all rows. The reference has no twin of this: the cache never changes a result.
 """
 
 cimport cython
@@ -108,7 +108,7 @@ cdef class Scorer:
 
     cdef void finish(self) noexcept nogil:
         cdef Part* part = self.last_part
-        self.flush()
+        self.add_pooled()
         while part > self.parts:
             part -= 1
             add_row(part.whole, part.sums, part.width)
@@ -136,7 +136,8 @@ cdef class Scorer:
         self.next_sums += size
         while miss < stop:
             if self.n_keys >= MAX_KEYS:
-                self.flush()
+                self.find()
+                self.add_pooled()
             n_keys, sums = self.n_keys, miss.sums
             n_new = self.extractor.extract(
                 group, self.system, miss.state, self.terms, keys + n_keys
@@ -147,8 +148,8 @@ cdef class Scorer:
             self.n_keys = n_keys + n_new
             miss += 1
 
-    cdef void flush(self) noexcept nogil:
-        """Add the weights of every requested feature to its row of sums."""
+    cdef void find(self) noexcept nogil:
+        """Look up every requested feature. Add the single weights, and start to fetch the rest."""
         cdef Row* found = self.found
         cdef int32_t** targets = self.targets
         cdef Hit* pooled = self.sparse_hits
@@ -171,14 +172,13 @@ cdef class Scorer:
             pooled += row & 1
             entry = entry_of(row & (row & 1) - 1)
             targets[i][entry.action] += entry.weight
-        self.add_pooled(pooled - self.sparse_hits)
+        self.fetch_pooled(pooled - self.sparse_hits)
 
-    cdef inline void add_pooled(self, Py_ssize_t n_hits) noexcept nogil:
-        """Add the rows of the hits, which are listed as sparse until sorted here."""
+    cdef inline void fetch_pooled(self, Py_ssize_t n_hits) noexcept nogil:
+        """Sort the hits, which are all listed as sparse until here, and ask for their rows."""
         cdef const int32_t* pool = self.table.pool
         cdef Hit* sparse = self.sparse_hits
         cdef Hit* dense = self.dense_hits
-        cdef const Entry* entries
         cdef Hit hit
         cdef Py_ssize_t i, j, is_dense
         for i in range(n_hits):
@@ -187,16 +187,23 @@ cdef class Scorer:
             sparse[0] = dense[0] = hit
             is_dense = (shape_of(hit.row) + 1) // (DENSE + 1)  # compilers would branch on ==
             sparse, dense = sparse + 1 - is_dense, dense + is_dense
-        for i in range(dense - self.dense_hits):
+        self.n_sparse, self.n_dense = sparse - self.sparse_hits, dense - self.dense_hits
+        for i in range(self.n_dense):
             for j in range(16, self.table.width, 16):
                 prefetch(pool + start_of(self.dense_hits[i].row) + j)
-        for i in range(sparse - self.sparse_hits):
+
+    cdef inline void add_pooled(self) noexcept nogil:
+        cdef const int32_t* pool = self.table.pool
+        cdef const Entry* entries
+        cdef Hit hit
+        cdef Py_ssize_t i, j
+        for i in range(self.n_sparse):
             hit = self.sparse_hits[i]
             entries = <const Entry*>(pool + start_of(hit.row))
             for j in range(0, 2 << shape_of(hit.row), 2):
                 hit.sums[entries[j].action] += entries[j].weight
                 hit.sums[entries[j + 1].action] += entries[j + 1].weight
-        for i in range(dense - self.dense_hits):
+        for i in range(self.n_dense):
             hit = self.dense_hits[i]
             add_row(hit.sums, pool + start_of(hit.row), self.table.width)
 

@@ -56,6 +56,8 @@ cdef class Critic:
             else:
                 i = rank
             self.beam.expand(self.beam.n_items + (rank == NONE))
+            self.beam.scorer.find()
+            self.beam.scorer.finish()
             action = self.gold_action(i, oracle, size)
             self.beam.scorer.penalties[action] = -self.penalty
             gold_score += self.beam.agenda.score_of(i, action)
@@ -93,7 +95,7 @@ cdef class Critic:
         cdef Py_ssize_t step, most = 4 * self.beam.extractor.max_features
         cdef bint parted = False
         cdef Edit* edit
-        self.beam.trace(n_steps, wrong)
+        self.beam.trace(n_steps, 0, wrong)
         self.beam.system.n_kept = 0
         self.beam.start(self.gold.state)
         self.beam.start(self.wrong.state)

@@ -29,6 +29,14 @@ class Paths(NamedTuple):
     bounds: Ints
 
 
+class Decoded(NamedTuple):
+    """Analyses, with their scores: sentence `i` has those from ``bounds[i]`` to the next bound."""
+
+    paths: Paths
+    scores: Ints
+    bounds: Ints
+
+
 class Weights(NamedTuple):
     """A sparse matrix with a row for each feature and a column for each action.
 

@@ -18,7 +18,7 @@ class Backend(NamedTuple):
     name: str
     Extractor: type[reference.Extractor]
     Table: type[reference.Table]
-    Beam: type[reference.Beam]
+    Decoder: type[reference.Decoder]
     Learner: type[reference.Learner]
 
     def twin(self, system: type[System], argument: object) -> System:
@@ -34,14 +34,14 @@ def get_backend(name: str) -> Backend:
         from zpar_py import reference
 
         return Backend(
-            name, reference.Extractor, reference.Table, reference.Beam, reference.Learner
+            name, reference.Extractor, reference.Table, reference.Decoder, reference.Learner
         )
     if name == "cython":
         return Backend(
             name,
             _compiled("_features", "Extractor"),
             _compiled("_weights", "Table"),
-            _compiled("_beam", "Beam"),
+            _compiled("_decoder", "Decoder"),
             _compiled("_learner", "Learner"),
         )
     raise InputError(f"unknown backend {name!r}; choose from {', '.join(BACKENDS)}")

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from zpar_py.arrays import Weights
+from zpar_py.arrays import Batch, Decoded, Weights
 from zpar_py.backends import Backend
 from zpar_py.sentence import Sentence
 from zpar_py.settings import SCALE, Search
@@ -43,8 +44,10 @@ class Stage:
         """Write the task's predictions into `sentences`. Several threads may do so at once."""
         search = self.search if beam_size is None else replace(self.search, beam_size=beam_size)
         view, batch = self.task.encode(sentences, self.plan.columns, rules)
-        system = self.task.system(self.backend)
-        paths, _ = self.backend.Beam(system, self.extractor, self.table, search, SCALE).decode(
-            batch
-        )
-        self.task.annotate(sentences, view, paths.actions, system)
+        actions = self.decode(batch, search).paths.actions
+        self.task.annotate(sentences, view, actions, self.task.system(self.backend))
+
+    def decode(self, batch: Batch, search: Search, n_best: int = 1) -> Decoded:
+        new_system = partial(self.task.system, self.backend)
+        decoder = self.backend.Decoder(new_system, self.extractor, self.table, search, SCALE)
+        return decoder.decode(batch, n_best)

@@ -28,7 +28,7 @@ def addresses(text: str) -> Iterator[tuple[int, int]]:
     """The spans of mail addresses, then of URLs, which may hold them."""
     if "@" in text:
         yield from (match.span(1) for match in _MAIL.finditer(text))
-    if "/" in text or "w." in text or "W." in text:
+    if ("/" in text and "://" in text) or "w." in text or "W." in text:  # far quicker than _URL
         for match in _URL.finditer(text):
             yield match.start(), match.start() + _url_length(match[0])
 

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from itertools import chain, count, pairwise
+from itertools import chain, count
 
 import numpy as np
 
-from zpar_py.arrays import Batch, Ints, Paths, bounds_of, lengths
+from zpar_py.arrays import Ints, lengths
 from zpar_py.reference.features import Dropout, Extractor
 from zpar_py.reference.weights import Table
 from zpar_py.settings import Learning, Search
@@ -48,19 +48,12 @@ class Beam:
         self.move_of = np.array(system.layout.move_of())
         self.merged_fields = extractor.plan.fields
 
-    def decode(self, batch: Batch) -> tuple[Paths, Ints]:
-        """The best sequence of actions for each sentence, and its score."""
-        found = [self.best(batch.columns[:, a:b]) for a, b in pairwise(batch.bounds)]
-        paths = [[item.action for item in best.history()] for best in found]
-        actions = np.fromiter(chain.from_iterable(paths), np.int32)
-        scores = np.array([best.score for best in found], np.int64)
-        return Paths(actions, bounds_of(lengths(paths))), scores
-
-    def best(self, columns: Ints) -> Item:
+    def analyses(self, columns: Ints) -> list[Item]:
+        """The finished items that the beam holds once the best is finished, best first."""
         agenda = [self.begin(columns)]
         while not self.system.finished(agenda[0].state):
             agenda = self.advance(agenda, self.score(agenda, columns, Dropout()), NONE)
-        return agenda[0]
+        return [item for item in agenda if self.system.finished(item.state)]
 
     def violation(
         self, columns: Ints, oracle: list[int], learning: Learning, dropout: Dropout

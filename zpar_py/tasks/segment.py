@@ -83,7 +83,7 @@ class Segment(Task[Characters]):
                 if sentence._source and sentence._source.format in ("conllu", "conllx"):
                     sentence._source = sentence._source._replace(kept=None)  # the old words' rows
             sentence.words = words
-        return actions[starts_word], bounds
+        return actions.take(np.flatnonzero(starts_word)), bounds
 
 
 def writing_of(examples: list[Sentence]) -> tuple[bool, bool]:

@@ -53,14 +53,15 @@ def _text(sentence: Sentence) -> str:
     return "".join(form + " " * space for form, space in zip(forms, spaces)).strip(WHITESPACE)
 
 
-def _joined(sentences: list[Sentence]) -> Sentence:
+def running_text(sentences: list[Sentence]) -> str:
+    """The text of neighbouring sentences, with what likeliest lay between them."""
     text = ""
     for sentence in sentences:
         touches = not spaces_after(sentence)[-1] or (
             sentence.text is None and is_unspaced(_text(sentence))
         )
         text += _text(sentence) + " " * (not touches)
-    return split.join(sentences, text)
+    return text
 
 
 def _passages(corpus: list[Sentence]) -> Iterator[Sentence]:
@@ -72,4 +73,5 @@ def _passages(corpus: list[Sentence]) -> Iterator[Sentence]:
     starts = [i for i, sentence in enumerate(corpus) if i == 0 or starts_paragraph(sentence)]
     for first, stop in pairwise([*starts, len(corpus)]):
         for i in range(first, max(stop - 1, first + 1)):
-            yield _joined(corpus[i : min(i + 2, stop)])
+            pair = corpus[i : min(i + 2, stop)]
+            yield split.join(pair, running_text(pair))

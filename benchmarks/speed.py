@@ -1,0 +1,92 @@
+"""Our models against their peers: one core, CPU time, strings in and results out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import recipes
+import peers
+from accuracy import score
+from corpora import paragraphs, unannotated
+from recipes import Recipe, Store
+from peers import Contender
+from report import Row, spread
+from timing import interleaved, ratios, timer
+
+import zpar_py
+from zpar_py import Model, Sentence
+
+_METRICS = {"segment": "word_f1", "segtag": "xpos", "tag": "upos", "parse": "las"}
+
+
+class Race(NamedTuple):
+    """Contenders on one test file. Each of `ours` is compared with each of `theirs`."""
+
+    title: str
+    metric: str
+    unit: str
+    ours: list[Contender]
+    theirs: list[Contender]
+    rates: dict[str, list[float]]  # of each contender in each round
+
+
+def races(store: Store, zpar: Sequence[Sequence[str]]) -> list[Race]:
+    """`zpar` lists ZPar's decoders to time too, each as a task, a program and a model."""
+
+    def race(title: str, metric: str, entries: list[Recipe], *theirs: Contender) -> Race:
+        task, gold = entries[0].task, store.corpus(entries[0].corpus).read("test")
+        ours = [_contender(recipe.title, store.load(recipe), gold) for recipe in entries]
+        others = [peers.zpar(store, task, *paths, gold) for job, *paths in zpar if job == task]
+        return _run(title, metric, gold, task.startswith("seg"), ours, [*theirs, *others])
+
+    english, segmented, tagged = (
+        store.corpus(name).read("test") for name in ("en_ewt", "zh_pku_seg", "zh_pku_pos")
+    )
+    udpipe = peers.udpipe(store, 5)
+    embedded = [_contender("embedded `en`, raw text", zpar_py.load("en"), english)]
+    return [
+        race("Segmentation", "F", recipes.SEGMENT, peers.rjieba(segmented)),
+        race("Joint tagging", "joint F", recipes.SEGTAG, peers.rjieba(tagged)._replace(score=None)),
+        race("Tagging", "UPOS", recipes.TAG, peers.crfsuite(store, english)),
+        race("Parsing", "LAS", recipes.PARSE, udpipe, peers.udpipe(store, 1)),
+        _run("Text to trees", "LAS", english, False, embedded, [udpipe, *peers.spacy(paragraphs(english))]),
+    ]
+
+
+def rows(finished: list[Race]) -> Iterator[Row]:
+    yield "Model", "Score", "Thousands a second", "Times the speed of"
+    for race in finished:
+        for contender in race.ours + race.theirs:
+            rates = race.rates[contender.name]
+            against = [
+                f"{peer.name}: {spread(ratios(rates, race.rates[peer.name]), '.3g')}"
+                for peer in (race.theirs if contender in race.ours else [])
+            ]
+            yield (
+                contender.name if contender in race.ours else f"*{contender.name}*",
+                "" if contender.score is None else f"{race.metric} {contender.score:.2f}",
+                f"{spread([rate / 1000 for rate in rates], ',.0f')} {race.unit}",
+                "; ".join(against),
+            )
+
+
+def _contender(name: str, model: Model, gold: list[Sentence]) -> Contender:
+    inputs = unannotated(model.task, gold)
+    job = timer(lambda: list(model.pipe(inputs)))
+    return Contender(name, job, score(model, gold)[_METRICS.get(model.task, "las")])
+
+
+def _run(
+    title: str,
+    metric: str,
+    gold: list[Sentence],
+    by_character: bool,
+    ours: list[Contender],
+    theirs: list[Contender],
+) -> Race:
+    size = sum(len("".join(s.words) if by_character else s) for s in gold)
+    contenders = ours + theirs
+    seconds = interleaved([contender.timer for contender in contenders])
+    rates = {c.name: [size / s for s in rounds] for c, rounds in zip(contenders, seconds)}
+    return Race(title, metric, "characters" if by_character else "tokens", ours, theirs, rates)

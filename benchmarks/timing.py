@@ -1,0 +1,33 @@
+"""Times several jobs in turn, so that a noisy machine disturbs them all alike."""
+
+from __future__ import annotations
+
+import gc
+import time
+from collections.abc import Callable, Sequence
+
+N_ROUNDS = 5
+Timer = Callable[[], float]  # does a job, and returns the seconds that it took
+
+
+def timer(job: Callable[[], object], clock: Callable[[], float] = time.process_time) -> Timer:
+    def seconds() -> float:
+        gc.collect()
+        gc.freeze()  # or the collector would walk the benchmark's own corpora during the job
+        began = clock()
+        result = job()
+        elapsed = clock() - began
+        del result
+        return elapsed
+
+    return seconds
+
+
+def interleaved(timers: Sequence[Timer]) -> list[list[float]]:
+    """Each timer's seconds in each round. A first round, which fills lazy tables, is left out."""
+    rounds = [[timer() for timer in timers] for _ in range(1 + N_ROUNDS)]
+    return [list(seconds) for seconds in zip(*rounds[1:])]
+
+
+def ratios(numerators: Sequence[float], denominators: Sequence[float]) -> list[float]:
+    return [a / b for a, b in zip(numerators, denominators)]
