@@ -26,9 +26,17 @@ def score(model: Model, gold: list[Sentence]) -> dict[str, float]:
 
 def single_tasks(store: Store) -> Iterator[Row]:
     yield "Model", "Corpus", "Test scores", "Training, CPU s", "Peak MB"
-    for recipe in [*recipes.SEGMENT, *recipes.SEGTAG, *recipes.FINE_TAG, *recipes.TAG, *recipes.PARSE]:
+    for recipe in [
+        *recipes.SEGMENT,
+        *recipes.SEGTAG,
+        *recipes.FINE_TAG,
+        *recipes.TAG,
+        *recipes.PARSE,
+    ]:
         scores = score(store.load(recipe), store.corpus(recipe.corpus).read("test"))
-        shown = [f"{n} {scores[key]:.2f}" for key, n in _SHOWN[recipe.task].items() if key in scores]
+        shown = [
+            f"{n} {scores[key]:.2f}" for key, n in _SHOWN[recipe.task].items() if key in scores
+        ]
         yield recipe.title, f"`{recipe.corpus}`", ", ".join(shown), *_training(store, recipe)
 
 

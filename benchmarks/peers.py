@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import pycrfsuite
 import rjieba as jieba_in_rust
 from corpora import unannotated
-from recipes import Store
 from processes import cost_of
+from recipes import Store
 from timing import Timer, timer
 from ufal import udpipe as ufal
 

@@ -13,8 +13,8 @@ from typing import Any
 
 import recipes
 from corpora import paragraphs, unannotated
-from recipes import Recipe, Store
 from processes import ZPAR_PY, cost_of
+from recipes import Recipe, Store
 from report import Row, spread
 from timing import N_ROUNDS, Timer, interleaved, ratios, timer
 

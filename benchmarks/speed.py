@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-import recipes
 import peers
+import recipes
 from accuracy import score
 from corpora import paragraphs, unannotated
-from recipes import Recipe, Store
 from peers import Contender
+from recipes import Recipe, Store
 from report import Row, spread
 from timing import interleaved, ratios, timer
 
@@ -50,7 +50,14 @@ def races(store: Store, zpar: Sequence[Sequence[str]]) -> list[Race]:
         race("Joint tagging", "joint F", recipes.SEGTAG, peers.rjieba(tagged)._replace(score=None)),
         race("Tagging", "UPOS", recipes.TAG, peers.crfsuite(store, english)),
         race("Parsing", "LAS", recipes.PARSE, udpipe, peers.udpipe(store, 1)),
-        _run("Text to trees", "LAS", english, False, embedded, [udpipe, *peers.spacy(paragraphs(english))]),
+        _run(
+            "Text to trees",
+            "LAS",
+            english,
+            False,
+            embedded,
+            [udpipe, *peers.spacy(paragraphs(english))],
+        ),
     ]
 
 

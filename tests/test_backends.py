@@ -10,6 +10,8 @@ from numpy.testing import assert_array_equal
 
 from zpar_py import load, read, train
 from zpar_py.settings import Search
+from zpar_py.tasks import Guide
+from zpar_py.training.loop import bare
 
 TASKS = ["segment", "tag", "segtag", "parse"]
 REAL = {
@@ -22,7 +24,7 @@ REAL = {
 
 def decode(model, sentences, search=None):
     (stage,) = model._stages
-    _, batch = stage.task.encode(sentences, stage.plan.columns, rules=True)
+    _, batch = stage.task.encode(bare(stage.task, sentences), stage.plan.columns, Guide(True))
     paths, scores, bounds = stage.decode(batch, search or stage.search, n_best=5)
     return paths.actions.tolist(), paths.bounds.tolist(), scores.tolist(), bounds.tolist()
 

@@ -10,7 +10,7 @@ from zpar_py.systems import arc_eager, segmenter
 from zpar_py.systems.base import System
 from zpar_py.systems.layout import Layout
 from zpar_py.templates import make_plan
-from zpar_py.training.averaging import average
+from zpar_py.training.weights import average
 
 
 def test_the_paper_tables_have_as_many_templates_as_the_papers():

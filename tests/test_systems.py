@@ -2,20 +2,19 @@
 
 import random
 
-import numpy as np
 import pytest
 import toy
 
 from zpar_py import Sentence, load, train
-from zpar_py.arrays import cut
+from zpar_py.arrays import Paths
 from zpar_py.backends import get_backend
 from zpar_py.reference.beam import Beam
-from zpar_py.reference.features import Dropout
 from zpar_py.sentence import copy
 from zpar_py.settings import MAX_BEAM_SIZE, SCALE, Search
 from zpar_py.systems.layout import NONE
-from zpar_py.tasks import TASKS, Options
-from zpar_py.templates import make_plan
+from zpar_py.tasks import TASKS, Guide, Options
+from zpar_py.templates import hash_name, make_plan
+from zpar_py.training.loop import bare
 
 NUMPY = get_backend("numpy")
 OPTIONS = Options(tags=("upos", "xpos"))
@@ -33,9 +32,11 @@ class Walk:
 
     def __init__(self, task, sentence, columns=None):
         self.task, self.sentence, self.actions = task, copy(sentence), []
-        self.view, self.batch = task.encode([self.sentence], columns or task.layout.columns, False)
+        self.view, self.batch = task.encode(
+            [self.sentence], columns or task.layout.columns, Guide()
+        )
         self.system = task.system(NUMPY)
-        self.system.begin(self.batch.columns)
+        self.system.begin(self.batch)
         self.state = [NONE] * task.layout.n_fields
         self.system.start(self.state)
 
@@ -51,8 +52,8 @@ class Walk:
 
     def result(self):
         assert self.system.finished(self.state)
-        actions = np.array(self.actions, np.int32)
-        self.task.annotate([self.sentence], self.view, actions, self.system)
+        paths = Paths.of([self.actions])
+        self.task.annotate([self.sentence], self.view, paths, self.system, Guide())
         return self.sentence
 
 
@@ -101,31 +102,31 @@ def test_a_beam_that_holds_everything_matches_brute_force(name, backend, tmp_pat
     (plain,) = load(tmp_path / "model", backend="numpy")._stages
     judge = Beam(plain.task.system(NUMPY), plain.extractor, plain.table, Search(1), SCALE)
 
-    def ends(item, columns):
+    def ends(item):
         if judge.system.finished(item.state):
             yield item
             return
-        scores = judge.score([item], columns, Dropout())[0]
+        scores = judge.score([item])[0]
         for action in judge.legal(item.state):
             child = judge.extend(item, action, item.score + scores[action], NONE)
-            yield from ends(child, columns)
+            yield from ends(child)
 
     for sentence in [s for s in toy.noise(20, 3, max_letters=1, seed=3) if len(s) == 3][:3]:
-        _, batch = stage.task.encode([sentence], stage.plan.columns, rules=False)
+        _, batch = stage.task.encode(bare(stage.task, [sentence]), stage.plan.columns, Guide())
         scores = {
             tuple(step.action for step in end.history()): end.score
-            for end in ends(judge.begin(batch.columns), batch.columns)
+            for end in ends(judge.begin(batch))
         }
         paths, found, _ = stage.decode(batch, Search(MAX_BEAM_SIZE), n_best=MAX_BEAM_SIZE)
         assert len(set(scores.values())) > 1
         assert found.tolist() == sorted(scores.values(), reverse=True)
-        assert [scores[tuple(p)] for p in cut(paths.actions.tolist(), paths.bounds)] == [*found]
+        assert [scores[tuple(p)] for p in paths.lists()] == [*found]
 
 
 def after(name, gold, n_steps):
     """The oracle's first actions, and a function from an atom to its value or its token."""
     task, (example,) = TASKS[name].prepare([gold], Options(tags=("xpos",)))
-    walk = Walk(task, example)
+    walk = Walk(task, *bare(task, [example]))
     for action in task.oracle(example)[:n_steps]:
         walk.take(action)
 
@@ -158,9 +159,9 @@ def test_joint_atoms_match_a_state_worked_by_hand():
 
 
 def test_tagger_atoms_match_a_state_worked_by_hand():
-    actions, read, task = after("tag", Sentence(["a", "cat", "sat"], xpos=["DT", "NN", "VB"]), 2)
+    actions, read, _ = after("tag", Sentence(["a", "cat", "sat"], xpos=["DT", "NN", "VB"]), 2)
     assert actions == "TAG(DT) TAG(NN)"
-    assert task.layout.describe([read("t-2"), read("t-1")]) == actions
+    assert [read("t-2"), read("t-1")] == [hash_name("DT"), hash_name("NN")]
     assert [*map(read, ["w", "w[-2]"])] == [2, 0]
 
 
@@ -178,6 +179,7 @@ def test_parser_atoms_match_a_state_worked_by_hand():
     tokens = {"S0": 4, "S0h": 1, "S0h2": NONE, "S0l": 2, "S0l2": 3, "S0r": 5, "N0": 6, "N1": 7}
     values = {"d": 2, "S0.vl": 2, "S0.vr": 1, "N0.vl": 0, "N0l.L": NONE, "S0h.L": NONE}
     assert {atom: read(atom) for atom in tokens | values} == tokens | values
-    labels = task.layout.describe([*map(read, ["S0.L", "S0l.L", "S0l2.L", "S0r.L"])])
-    assert labels == "RIGHT(obj) LEFT(det) LEFT(amod) RIGHT(advmod)"
+    labels = map(read, ["S0.L", "S0l.L", "S0l2.L", "S0r.L"])
+    names = [(task.left, task.right)[label % 2][label // 2] for label in labels]
+    assert names == ["obj", "det", "amod", "advmod"]
     assert (read("S0.sl").bit_count(), read("S0.sr").bit_count(), read("N0.sl")) == (2, 1, 0)

@@ -20,12 +20,12 @@ cdef enum:
 
 @cython.final
 cdef class Agenda:
-    def __init__(self, Scorer scorer, int beam_size, int64_t margin):
-        cdef size_t n_actions = scorer.extractor.n_actions, most = beam_size * n_actions
+    def __init__(self, Scorer scorer, int beam_size, int max_items, int64_t margin):
+        cdef size_t n_actions = scorer.extractor.n_actions, most = max_items * n_actions
         self.scorer, self.beam_size, self.margin = scorer, beam_size, margin
         self.move_of = scorer.extractor.move_of
         self.action_bits = int(n_actions - 1).bit_length()
-        self.tie_bits = self.action_bits + int(beam_size - 1).bit_length()
+        self.tie_bits = self.action_bits + int(max_items - 1).bit_length()
         self.memory = memory = []
         self.candidates = <Candidate*>allocate(memory, (most + 1) * sizeof(Candidate))
         self.chosen = <Candidate*>allocate(memory, beam_size * sizeof(Candidate))

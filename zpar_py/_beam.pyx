@@ -6,9 +6,6 @@ from libc.string cimport memcpy
 from zpar_py._agenda cimport Candidate
 from zpar_py._features cimport NONE, sign
 from zpar_py._memory cimport allocate
-from zpar_py._weights cimport Table
-
-import numpy as np
 
 
 @cython.final
@@ -21,23 +18,37 @@ cdef class Beam:
     def __init__(self, System system, Extractor extractor, Table table, search, int unit):
         if (system.n_fields, table.n_actions) != (extractor.n_fields, extractor.n_actions):
             raise ValueError("the system, the templates and the weights do not belong together")
-        cdef size_t n_items = search.beam_size + 1
-        self.system, self.extractor = system, extractor
-        self.beam_size, self.merge = search.beam_size, search.merge
-        self.scorer = Scorer(system, extractor, table, n_items)
-        self.agenda = Agenda(self.scorer, search.beam_size, search.margin * unit)
-        self.memory = memory = []
-        self.states = <int64_t*>allocate(memory, n_items * system.n_fields * sizeof(int64_t))
-        self.next_states = <int64_t*>allocate(memory, n_items * system.n_fields * sizeof(int64_t))
-        self.scores = <int64_t*>allocate(memory, n_items * sizeof(int64_t))
-        self.signatures = <uint64_t*>allocate(memory, n_items * sizeof(uint64_t))
-        self.runs = <Run**>allocate(memory, (n_items + 1) * sizeof(Run*))
-        self.runs[0] = <Run*>allocate(memory, (n_items * extractor.n_actions + 1) * sizeof(Run))
+        self.system, self.extractor, self.table = system, extractor, table
+        self.beam_size, self.margin = search.beam_size, search.margin * unit
+        self.merge, self.branches = search.merge, system.layout.branches
         self.links, self.arena = Buffer(1 << 14), Buffer(1 << 14)
+        self.resize(search.beam_size)
+
+    cdef int resize(self, int capacity) except -1:
+        """Make room for so many items and the gold one, and keep the present items."""
+        cdef size_t n = capacity + 1, state_size = self.system.n_fields * sizeof(int64_t)
+        cdef list memory = []
+        cdef Scorer scorer = Scorer(self.system, self.extractor, self.table, n)
+        cdef int64_t* states = <int64_t*>allocate(memory, n * state_size)
+        cdef int64_t* scores = <int64_t*>allocate(memory, n * sizeof(int64_t))
+        if self.n_items:
+            scorer.dropout = self.scorer.dropout
+            memcpy(states, self.states, self.n_items * state_size)
+            memcpy(scores, self.scores, self.n_items * sizeof(int64_t))
+        self.capacity, self.scorer, self.memory = capacity, scorer, memory
+        self.agenda = Agenda(scorer, self.beam_size, capacity, self.margin)
+        self.states, self.scores = states, scores
+        self.next_states = <int64_t*>allocate(memory, n * state_size)
+        self.origins = <Link*>allocate(memory, n * sizeof(Link))
+        self.signatures = <uint64_t*>allocate(memory, n * sizeof(uint64_t))
+        self.runs = <Run**>allocate(memory, (n + 1) * sizeof(Run*))
+        self.runs[0] = <Run*>allocate(memory, (n * self.extractor.n_actions + 1) * sizeof(Run))
+        self.system.offered = <int32_t*>allocate(memory, n * sizeof(int32_t))
+        self.system.max_offered = capacity
+        return 0
 
     cdef int begin(self, Sentence sentence) except -1 nogil:
-        self.system.columns = sentence.columns
-        self.system.stride = sentence.stride
+        self.system.sentence = sentence
         self.system.n_tokens = sentence.n_tokens
         self.system.n_kept = 0
         self.scorer.forget()
@@ -58,6 +69,41 @@ cdef class Beam:
             (self.system.n_kept + n_actions) * self.system.n_fields * sizeof(int64_t)
         )
         return 0
+
+    cdef int branch(self) except -1 nogil:
+        """Replace the items by their branches."""
+        cdef Py_ssize_t n_fields = self.system.n_fields, n_branches, i
+        cdef int64_t* state
+        if not self.branches:
+            return 0
+        n_branches = self.list_branches()
+        if n_branches > self.capacity:
+            with gil:
+                self.resize(2 * n_branches)
+            self.list_branches()
+        cdef int64_t* scores = <int64_t*>self.signatures  # which are not in use until `advance`
+        memcpy(scores, self.scores, self.n_items * sizeof(int64_t))
+        for i in range(n_branches):
+            state = self.next_states + i * n_fields
+            memcpy(state, self.states + self.origins[i].parent * n_fields, n_fields * sizeof(int64_t))
+            self.system.enter(state, self.system.offered[i])
+            self.scores[i] = scores[self.origins[i].parent]
+            self.origins[i].action = self.system.offered[i] * self.extractor.n_actions
+        self.states, self.next_states = self.next_states, self.states
+        self.n_items = n_branches
+        return 0
+
+    cdef Py_ssize_t list_branches(self) noexcept nogil:
+        """Count the branches, and note the item of as many as there is room for."""
+        cdef Py_ssize_t first, i
+        cdef int item
+        self.system.n_offered = 0
+        for item in range(self.n_items):
+            first = self.system.n_offered
+            self.system.branch(self.states + item * self.system.n_fields)
+            for i in range(first, min(self.system.n_offered, self.capacity)):
+                self.origins[i].parent = item
+        return self.system.n_offered
 
     cdef void expand(self, int n_items) noexcept nogil:
         """Find the legal actions of the first `n_items` states, and start to score them."""
@@ -87,6 +133,9 @@ cdef class Beam:
             self.system.apply(state, chosen.action)
             self.scores[n_items] = chosen.score
             links[n_items] = Link(chosen.parent, chosen.action)
+            if self.branches:
+                links[n_items] = self.origins[chosen.parent]
+                links[n_items].action += chosen.action
             n_items += not (self.merge and self.is_repeat(state, n_items))
         self.states, self.next_states = self.next_states, self.states
         self.n_items = n_items
@@ -114,11 +163,3 @@ cdef class Beam:
 
 cdef int dead_end() except -1 nogil:
     raise RuntimeError("no item of the beam has a legal action")
-
-
-cdef int check_batch(const int64_t[:, ::1] columns, bounds, Extractor extractor) except -1:
-    if columns.shape[0] != extractor.n_columns:
-        raise ValueError("the batch does not have the columns that the templates read")
-    if bounds[0] != 0 or bounds[len(bounds) - 1] != columns.shape[1] or (np.diff(bounds) < 1).any():
-        raise ValueError("the bounds must cut the batch into sentences of one token or more")
-    return 0

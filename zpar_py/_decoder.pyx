@@ -9,7 +9,8 @@ from cpython.ref cimport PyObject
 from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memcpy
 
-from zpar_py._beam cimport Beam, check_batch, sentence_of
+from zpar_py._batch cimport Sentences
+from zpar_py._beam cimport Beam
 from zpar_py._features cimport NONE, Extractor
 from zpar_py._memory cimport Buffer, allocate
 
@@ -42,8 +43,7 @@ cdef class Decoder:
     cdef Extractor extractor
 
     # The call of `decode` that is under way.
-    cdef const int64_t[:, ::1] columns
-    cdef const int64_t[::1] bounds
+    cdef Sentences sentences
     cdef int n_best
     cdef Py_ssize_t n_begun, n_finished, n_actions, n_scores
     cdef Result* results
@@ -55,9 +55,8 @@ cdef class Decoder:
 
     def decode(self, batch, int n_best=1):
         """Up to `n_best` analyses of each sentence, best first."""
-        self.columns, self.bounds = batch
-        check_batch(self.columns, batch.bounds, self.extractor)
-        cdef Py_ssize_t n_sentences = self.bounds.shape[0] - 1
+        self.sentences = Sentences(batch, self.extractor.plan)
+        cdef Py_ssize_t n_sentences = self.sentences.size
         cdef int n_lanes = min(n_sentences, N_LANES if self.search.beam_size < WIDE else 1), i
         cdef Lane lanes[N_LANES]
         memory = [
@@ -69,7 +68,7 @@ cdef class Decoder:
         self.n_best = n_best
         self.n_begun = self.n_finished = self.n_actions = self.n_scores = 0
         self.results = <Result*>allocate(memory, n_sentences * sizeof(Result))
-        self.actions = Buffer(2 * self.columns.shape[1] * sizeof(int32_t))
+        self.actions = Buffer(2 * batch.columns.shape[1] * sizeof(int32_t))
         self.scores = Buffer(n_sentences * sizeof(int64_t))
         with nogil:
             self.take_turns(lanes, n_lanes)
@@ -82,7 +81,7 @@ cdef class Decoder:
         turn = 0
         if n_lanes > 1:
             (<Beam>lanes[0].beam).scorer.find()
-        while self.n_finished < self.bounds.shape[0] - 1:
+        while self.n_finished < self.sentences.size:
             following = turn + 1 if turn + 1 < n_lanes else 0
             if lanes[following].sentence != NONE:
                 (<Beam>lanes[following].beam).scorer.find()
@@ -95,6 +94,7 @@ cdef class Decoder:
         beam.scorer.finish()
         beam.advance()
         if not beam.system.finished(beam.states):
+            beam.branch()
             beam.expand(beam.n_items)
             return 0
         self.record(beam, &self.results[lane.sentence])
@@ -103,11 +103,12 @@ cdef class Decoder:
 
     cdef int take_up(self, Lane* lane, Beam beam) except -1 nogil:
         """Begin the next sentence, if there is one."""
-        lane.sentence = self.n_begun if self.n_begun < self.bounds.shape[0] - 1 else NONE
+        lane.sentence = self.n_begun if self.n_begun < self.sentences.size else NONE
         if lane.sentence != NONE:
             self.n_begun += 1
-            beam.begin(sentence_of(self.columns, self.bounds, lane.sentence))
-            beam.expand(1)
+            beam.begin(self.sentences.at(lane.sentence))
+            beam.branch()
+            beam.expand(beam.n_items)
         return 0
 
     cdef int record(self, Beam beam, Result* result) except -1 nogil:

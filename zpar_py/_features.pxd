@@ -38,6 +38,7 @@ cdef struct Group:
     Atom* atoms
     int n_templates
     Template* templates
+    Atom joined  # with all its templates; the factor is 0 if nothing is
     int span_start  # NONE without a span
     int span_stop
     int parent  # a group whose sums include these, or NONE

@@ -58,9 +58,13 @@ cdef class Extractor:
 
         group.signature = self.make_signature(source.fields, number)
         group.span_start, group.span_stop = source.span or (NONE, NONE)
+        joined = source.templates[0].joined
+        group.joined = Atom(joined.field, 0, NONE, joined.factor) if joined else Atom(0, 0, NONE, 0)
         group.parent = source.parent
         group.width = padded(self.n_actions if source.labelled else self.n_moves)
-        group.single_token = len(source.fields) == 1 and not (values or source.span or is_parent)
+        group.single_token = len(source.fields) == 1 and not (
+            values or joined or source.span or is_parent
+        )
         group.n_values, group.n_atoms = len(values), len(atoms)
         group.atoms = <Atom*>allocate(self.memory, len(atoms) * sizeof(Atom))
         for i, atom in enumerate(atoms):
@@ -86,13 +90,14 @@ cdef class Extractor:
         """
         cdef int n_keys = 0
         cdef int64_t token, stop
+        cdef uint64_t joined = <uint64_t>state[group.joined.field] * group.joined.factor
         if group.span_start == NONE:
             read_atoms(group, system, state, NONE, terms)
-            return hash_templates(group, terms, keys)
+            return hash_templates(group, terms, joined, keys)
         stop = state[group.span_stop]
         for token in range(max(state[group.span_start], stop - MAX_SPAN, 0), stop):
             read_atoms(group, system, state, token, terms)
-            n_keys += hash_templates(group, terms, keys + n_keys)
+            n_keys += hash_templates(group, terms, joined, keys + n_keys)
         return n_keys
 
 
@@ -100,8 +105,8 @@ cdef inline void read_atoms(
     const Group* group, System system, const int64_t* state, int64_t span_token, uint64_t* terms
 ) noexcept nogil:
     cdef const Atom* atoms = group.atoms
-    cdef const int64_t* columns = system.columns
-    cdef Py_ssize_t stride = system.stride, n_tokens = system.n_tokens
+    cdef const int64_t* columns = system.sentence.columns
+    cdef Py_ssize_t stride = system.sentence.stride, n_tokens = system.n_tokens
     cdef Py_ssize_t span_field = system.n_fields, n_values = group.n_values, n_atoms = group.n_atoms
     cdef int64_t position, token, present
     cdef Py_ssize_t i
@@ -122,11 +127,11 @@ cdef inline void read_atoms(
 
 
 cdef inline int hash_templates(
-    const Group* group, const uint64_t* terms, uint64_t* keys
+    const Group* group, const uint64_t* terms, uint64_t joined, uint64_t* keys
 ) noexcept nogil:
     cdef const Template* templates = group.templates
     cdef Py_ssize_t n_templates = group.n_templates, i, j
-    cdef uint64_t key, golden = GOLDEN
+    cdef uint64_t key, fires, golden = GOLDEN
     for i in range(n_templates):
         key = templates[i].seed
         for j in range(USUAL_ATOMS):
@@ -134,5 +139,7 @@ cdef inline int hash_templates(
         if templates[i].atoms[USUAL_ATOMS]:
             for j in range(USUAL_ATOMS, MAX_ATOMS):
                 key += terms[templates[i].atoms[j]]
-        keys[i] = ((key ^ (key >> 32)) * golden | 1) & -<uint64_t>(key != templates[i].absent)
+        fires = -<uint64_t>(key != templates[i].absent)
+        key += joined
+        keys[i] = ((key ^ (key >> 32)) * golden | 1) & fires
     return group.n_templates

@@ -9,7 +9,8 @@ cimport cython
 from cpython.ref cimport PyObject
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
-from zpar_py._beam cimport Beam, check_batch, sentence_of
+from zpar_py._batch cimport Sentences
+from zpar_py._beam cimport Beam
 from zpar_py._features cimport Dropout, Extractor
 from zpar_py._kernels cimport prefetch
 from zpar_py._memory cimport allocate
@@ -45,8 +46,7 @@ cdef class Learner:
     cdef PyObject** updates  # an Update for each sentence of a mini-batch
     cdef int64_t batch_size
     cdef uint64_t dropout_floor
-    cdef const int64_t[:, ::1] columns
-    cdef const int64_t[::1] bounds
+    cdef Sentences sentences
     cdef const int32_t[::1] gold
     cdef const int64_t[::1] gold_bounds
     cdef readonly int64_t n_seen
@@ -67,15 +67,19 @@ cdef class Learner:
         self.updates = <PyObject**>allocate(self.memory, self.batch_size * sizeof(PyObject*))
         for i in range(self.batch_size):
             self.updates[i] = <PyObject*>self.memory[i]
-        self.columns, self.bounds = batch
+        self.sentences = Sentences(batch, extractor.plan)
         self.gold, self.gold_bounds = gold
-        check_batch(self.columns, batch.bounds, extractor)
         if len(gold.bounds) != len(batch.bounds) or np.max(gold.bounds) > len(gold.actions):
             raise ValueError("there must be one sequence of gold actions for each sentence")
 
+    def restore(self, weights, totals, n_seen):
+        """Start from what `export` gave after `n_seen` sentences. Call it before `learn`."""
+        self.table.restore(*weights, totals)
+        self.n_seen = n_seen
+
     def learn(self, order):
         """Visit the sentences in `order`, a mini-batch at a time; return how many were wrong."""
-        if len(order) and not 0 <= order.min() <= order.max() < self.bounds.shape[0] - 1:
+        if len(order) and not 0 <= order.min() <= order.max() < self.sentences.size:
             raise IndexError("no such sentence")
         self.order = order
         self.n_claimed = self.n_judged = self.n_applied = self.n_failed = self.n_wrong = 0
@@ -112,7 +116,7 @@ cdef class Learner:
             yield_processor()
         number = self.order[turn]
         critic.judge(
-            sentence_of(self.columns, self.bounds, number),
+            self.sentences.at(number),
             &self.gold[self.gold_bounds[number]],
             self.gold_bounds[number + 1] - self.gold_bounds[number],
             Dropout(scramble(self.n_seen + turn), self.dropout_floor),
@@ -128,6 +132,7 @@ cdef class Learner:
         cdef const Edit* edits = <Edit*>update.edits.data
         cdef Py_ssize_t n = update.n_edits, i
         cdef size_t start
+        cdef Edit edit
         for i in range(-2 * AHEAD, n):
             if i + 2 * AHEAD < n:
                 prefetch(&self.table.buckets[home(edits[i + 2 * AHEAD].key, self.table.n_buckets)])
@@ -136,7 +141,8 @@ cdef class Learner:
                 prefetch(self.table.pool + start)
                 prefetch(self.table.totals + start)
             if i >= 0:
-                self.table.add(edits[i].key, edits[i].action, edits[i].amount, n_seen)
+                edit = edits[i]
+                self.table.add(edit.key, edit.action, edit.amount, edit.amount * n_seen)
         self.n_wrong += update.is_wrong
         return 0
 

@@ -53,7 +53,7 @@ cdef class Scorer:
             memory, (capacity + one_step + table.width + LANES) * sizeof(int32_t)
         )
         self.next_sums, self.last_sums = self.sums, self.sums + capacity
-        bits = int(16 * (max_items + AHEAD) * extractor.n_groups).bit_length()
+        bits = min(int(16 * (max_items + AHEAD) * extractor.n_groups).bit_length(), 16)
         self.cache = <Cached*>allocate(memory, sizeof(Cached) << bits)
         self.cache_shift = 64 - bits
 

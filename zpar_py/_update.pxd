@@ -1,6 +1,7 @@
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
-from zpar_py._beam cimport Beam, Sentence
+from zpar_py._beam cimport Beam
+from zpar_py._compiled.base cimport Sentence
 from zpar_py._features cimport Dropout, Group
 from zpar_py._memory cimport Buffer
 
@@ -29,6 +30,7 @@ cdef class Update:
 cdef class Critic:
     cdef Beam beam
     cdef bint early
+    cdef bint max_violation
     cdef int32_t penalty
     cdef list memory
     cdef Buffer gold_actions
@@ -41,7 +43,9 @@ cdef class Critic:
         Update update,
     ) except -1 nogil
     cdef Py_ssize_t violation(self, const int32_t* oracle, Py_ssize_t size) except -1 nogil
-    cdef int32_t gold_action(self, int item, const int32_t* oracle, Py_ssize_t size) except -1 nogil
+    cdef int gold_item(self, int rank, int32_t step) noexcept nogil
+    cdef int32_t gold_step(self, int item, int32_t step) except -1 nogil
+    cdef void enter(self, Side* side, int32_t step) noexcept nogil
     cdef int compare(self, Py_ssize_t n_steps, Update update) except -1 nogil
     cdef Edit* compare_step(self, Edit* edit) noexcept nogil
     cdef void extract(self, Group* group, Side* side) noexcept nogil

@@ -24,6 +24,7 @@ cdef class Critic:
     def __init__(self, Beam beam, learning):
         self.beam = beam
         self.early = learning.update == "early"
+        self.max_violation = learning.update == "max-violation"
         self.penalty = learning.penalty
         self.gold_actions, self.wrong_actions = Buffer(), Buffer()
         self.memory = []
@@ -42,51 +43,64 @@ cdef class Critic:
 
     cdef Py_ssize_t violation(self, const int32_t* oracle, Py_ssize_t size) except -1 nogil:
         """The length of the prefixes to update on, or 0 if search ends on gold."""
-        cdef size_t state_size = self.beam.system.n_fields * sizeof(int64_t)
         cdef int64_t gold_score = 0, largest = 0
         cdef Py_ssize_t worst = 0
-        cdef int rank = 0, i  # of the gold item in the beam, or NONE
-        cdef int32_t action
+        cdef int rank = 0, item  # of the gold item in the beam, or NONE
+        cdef int32_t step, action
         cdef Link* links
         self.beam.start(self.gold.state)
         while self.beam.n_steps < size or not self.beam.system.finished(self.beam.states):
-            if rank == NONE:  # scored after the items, but never a parent
-                i = self.beam.n_items
-                memcpy(<char*>self.beam.states + i * state_size, self.gold.state, state_size)
-            else:
-                i = rank
-            self.beam.expand(self.beam.n_items + (rank == NONE))
+            step = oracle[self.beam.n_steps] if self.beam.n_steps < size else NONE
+            self.enter(&self.gold, max(step, 0))
+            self.beam.branch()
+            item = self.gold_item(rank, step)
+            self.beam.expand(max(self.beam.n_items, item + 1))
             self.beam.scorer.find()
             self.beam.scorer.finish()
-            action = self.gold_action(i, oracle, size)
+            step = self.gold_step(item, step)
+            action = step % self.beam.extractor.n_actions
             self.beam.scorer.penalties[action] = -self.penalty
-            gold_score += self.beam.agenda.score_of(i, action)
+            gold_score += self.beam.agenda.score_of(item, action)
             self.beam.advance()
             self.beam.scorer.penalties[action] = 0
             self.beam.make_room(1)
             self.beam.system.apply(self.gold.state, action)
 
             links = <Link*>self.beam.links.data + (self.beam.n_steps - 1) * self.beam.beam_size
-            rank = rank_of(Link(rank, action), links, self.beam.n_items)
-            if self.early:
+            rank = rank_of(Link(rank, step), links, self.beam.n_items)
+            if not self.max_violation:
                 worst = self.beam.n_steps
-                if rank == NONE:
+                if self.early and rank == NONE:
                     break
             elif rank != 0 and (worst == 0 or self.beam.scores[0] - gold_score >= largest):
                 worst, largest = self.beam.n_steps, self.beam.scores[0] - gold_score
         return 0 if rank == 0 else worst
 
-    cdef int32_t gold_action(self, int item, const int32_t* oracle, Py_ssize_t size) except -1 nogil:
-        """Note and return the next action of the gold item, which has been expanded."""
-        cdef Py_ssize_t step = self.beam.n_steps
+    cdef int gold_item(self, int rank, int32_t step) noexcept nogil:
+        """Where the gold state will be scored: in the beam, or after it and never as a parent."""
+        cdef size_t state_size = self.beam.system.n_fields * sizeof(int64_t)
+        if rank != NONE and not self.beam.branches:
+            return rank
+        memcpy(<char*>self.beam.states + self.beam.n_items * state_size, self.gold.state, state_size)
+        return self.beam.n_items
+
+    cdef int32_t gold_step(self, int item, int32_t step) except -1 nogil:
+        """Check and note the next step of the gold item. NONE stands for the IDLE that pads it."""
+        cdef Py_ssize_t n_steps = self.beam.n_steps
         cdef Run* run = self.beam.runs[item]
-        cdef int32_t action = oracle[step] if step < size else run.first  # IDLE pads a short gold
-        (<int32_t*>self.gold_actions.reserve((step + 1) * sizeof(int32_t)))[step] = action
+        step = run.first if step == NONE else step
+        (<int32_t*>self.gold_actions.reserve((n_steps + 1) * sizeof(int32_t)))[n_steps] = step
         while run < self.beam.runs[item + 1]:
-            if run.first <= action < run.stop:
-                return action
+            if run.first <= step % self.beam.extractor.n_actions < run.stop:
+                return step
             run += 1
         return illegal_oracle()
+
+    cdef inline void enter(self, Side* side, int32_t step) noexcept nogil:
+        side.action = step
+        if self.beam.branches:
+            self.beam.system.enter(side.state, step // self.beam.extractor.n_actions)
+            side.action = step % self.beam.extractor.n_actions
 
     cdef int compare(self, Py_ssize_t n_steps, Update update) except -1 nogil:
         """Replay both prefixes side by side, and list the weights that only one of them has."""
@@ -100,14 +114,15 @@ cdef class Critic:
         self.beam.start(self.gold.state)
         self.beam.start(self.wrong.state)
         for step in range(n_steps):
-            self.gold.action, self.wrong.action = gold[step], wrong[step]
+            self.enter(&self.gold, gold[step])
+            self.enter(&self.wrong, wrong[step])
             parted |= gold[step] != wrong[step]
             if parted:
                 edit = <Edit*>update.edits.reserve((update.n_edits + most) * sizeof(Edit))
                 update.n_edits = self.compare_step(edit + update.n_edits) - edit
             self.beam.make_room(2)
-            self.beam.system.apply(self.gold.state, gold[step])
-            self.beam.system.apply(self.wrong.state, wrong[step])
+            self.beam.system.apply(self.gold.state, self.gold.action)
+            self.beam.system.apply(self.wrong.state, self.wrong.action)
         return 0
 
     cdef Edit* compare_step(self, Edit* edit) noexcept nogil:
@@ -136,7 +151,7 @@ cdef class Critic:
         """List the weights of `side`, except those that `other` has in the same place."""
         cdef Dropout dropout = self.beam.scorer.dropout
         cdef bint labelled = side.action != side.move, same_move = side.move == other.move
-        cdef bint fires, shared
+        cdef bint same_action = side.action == other.action, fires, shared
         cdef const Template* template
         cdef int i
         for i in range(side.n_keys):
@@ -144,7 +159,7 @@ cdef class Critic:
             fires = keeps(dropout, side.keys[i]) & <bint>(template.moves >> side.move & 1)
             shared = i < other.n_keys and side.keys[i] == other.keys[i]
             edit[0] = Edit(side.keys[i], side.action, side.amount)
-            edit += fires & labelled & template.by_action & ~(shared & (side.action == other.action))
+            edit += fires & labelled & template.by_action & ~(shared & same_action)
             edit[0] = Edit(side.keys[i], side.move, side.amount)
             edit += fires & (template.by_move | (not labelled)) & ~(shared & same_move)
         return edit

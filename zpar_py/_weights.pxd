@@ -55,7 +55,7 @@ cdef class Table:
     cdef Row new_row(self, int shape) except 0 nogil
     cdef Row enlarge(self, Row row) except 0 nogil
     cdef Py_ssize_t place_in(self, Row row, int32_t action) noexcept nogil
-    cdef int add(self, uint64_t key, int32_t action, int amount, int64_t n_seen) except -1 nogil
+    cdef int add(self, uint64_t key, int32_t action, int amount, int64_t total) except -1 nogil
     cdef int list_row(self, Row row, int32_t* actions, size_t* places) noexcept nogil
 
     cdef inline bint has_pooled_rows(self) noexcept nogil:

@@ -3,7 +3,7 @@
 cimport cython
 from libc.string cimport memcpy
 
-from zpar_py._kernels cimport padded
+from zpar_py._kernels cimport padded, prefetch
 from zpar_py._memory cimport allocate
 
 import numpy as np
@@ -11,6 +11,9 @@ import numpy as np
 from zpar_py.arrays import Weights
 
 cdef size_t MAX_POOL_SIZE = <size_t>4 << (32 - PLACE_SHIFT)
+
+cdef enum:
+    AHEAD = 16  # rows between a prefetch and its use
 
 
 @cython.final
@@ -60,6 +63,22 @@ cdef class Table:
                             (<Entry*>weights)[j - first] = Entry(actions[j], values[j])
                 self.insert(keys[i])[0] = row
                 first += sizes[i]
+
+    def restore(
+        self,
+        const uint64_t[::1] keys,
+        const int32_t[::1] sizes,
+        const int32_t[::1] actions,
+        const int32_t[::1] values,
+        const int64_t[::1] totals,
+    ):
+        """Add checked weights to a table that learns."""
+        cdef Py_ssize_t i, j, first = 0
+        self.rehash(self.n_keys + keys.shape[0] + 1000)  # rising keys would crowd a growing table
+        for i in range(keys.shape[0]):
+            for j in range(first, first + sizes[i]):
+                self.add(keys[i], actions[j], values[j], totals[j])
+            first += sizes[i]
 
     cdef int rehash(self, uint64_t n_keys) except -1 nogil:
         """Move to two keys a bucket at `n_keys`, where under 2% of the buckets spill."""
@@ -140,8 +159,8 @@ cdef class Table:
                 return i + 1
         return 0
 
-    cdef int add(self, uint64_t key, int32_t action, int amount, int64_t n_seen) except -1 nogil:
-        """Change one weight, after `n_seen` sentences."""
+    cdef int add(self, uint64_t key, int32_t action, int amount, int64_t total) except -1 nogil:
+        """Change one weight and its running total."""
         if self.n_keys >= 2 * self.n_buckets:
             self.rehash(2 * self.n_keys)
         cdef Row* row = self.insert(key)
@@ -152,7 +171,7 @@ cdef class Table:
             row[0] = self.enlarge(row[0])
             place = self.place_in(row[0], action)
         self.pool[place] += amount
-        self.totals[place] += amount * n_seen
+        self.totals[place] += total
         return 0
 
     cdef int list_row(self, Row row, int32_t* actions, size_t* places) noexcept nogil:
@@ -191,6 +210,10 @@ cdef class Table:
         cdef int32_t[::1] values = np.empty(self.pool_size, np.int32)
         cdef int64_t[::1] totals = np.empty(self.pool_size, np.int64)
         for i in range(n_keys):
+            if i + AHEAD < n_keys:
+                j = start_of(self.find(keys[i + AHEAD]))
+                prefetch(self.pool + j)
+                prefetch(self.totals + j)
             sizes[i] = self.list_row(self.find(keys[i]), &actions[n_entries], places)
             for j in range(sizes[i]):
                 values[n_entries], totals[n_entries] = self.pool[places[j]], self.totals[places[j]]

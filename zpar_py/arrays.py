@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -15,18 +15,41 @@ Flags = NDArray[np.bool_]
 T = TypeVar("T")
 
 
-class Batch(NamedTuple):
-    """Sentences end to end: sentence `i` is ``columns[:, bounds[i]:bounds[i + 1]]``."""
-
-    columns: Ints
-    bounds: Ints
-
-
 class Paths(NamedTuple):
-    """Action sequences end to end: sequence `i` is ``actions[bounds[i]:bounds[i + 1]]``."""
+    """Lists of actions end to end: list `i` is ``actions[bounds[i]:bounds[i + 1]]``."""
 
     actions: NDArray[np.int32]
     bounds: Ints
+
+    @classmethod
+    def of(cls, lists: Sequence[Sequence[int]]) -> Paths:
+        return cls(np.fromiter(chain.from_iterable(lists), np.int32), bounds_of(lengths(lists)))
+
+    def lists(self) -> list[list[int]]:
+        return cut(self.actions.tolist(), self.bounds)
+
+    def take(self, numbers: Ints) -> Paths:
+        """The lists with these numbers, which may repeat."""
+        sizes = np.diff(self.bounds).take(numbers)
+        bounds = bounds_of(sizes)
+        shifts = np.repeat(self.bounds.take(numbers) - bounds[:-1], sizes)
+        return Paths(self.actions.take(np.arange(bounds[-1]) + shifts), bounds)
+
+
+class Batch(NamedTuple):
+    """Sentences end to end: sentence `i` is ``columns[:, bounds[i]:bounds[i + 1]]``.
+
+    `choices` lists, for each token, the distinct actions that it is limited to, if it is.
+    """
+
+    columns: Ints
+    bounds: Ints
+    choices: Paths | None = None
+
+    def sentence(self, number: int) -> Batch:
+        first, stop = self.bounds[number : number + 2]
+        choices = self.choices and Paths(self.choices[0], self.choices[1][first : stop + 1])
+        return Batch(self.columns[:, first:stop], np.array([0, stop - first]), choices)
 
 
 class Decoded(NamedTuple):

@@ -1,5 +1,7 @@
 """The errors that a user can cause, and so can mend."""
 
+from collections.abc import Callable
+
 
 class ZparError(Exception):
     """Base of every error that zpar_py raises on purpose."""
@@ -15,3 +17,6 @@ class ModelError(ZparError, ValueError):
 
 class BackendError(ZparError, ImportError):
     """The compiled backend was asked for, but is not built."""
+
+
+OnError = Callable[[InputError], object]  # is told of each record that is skipped

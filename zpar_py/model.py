@@ -3,22 +3,25 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from zpar_py import batching, modelfile
+from zpar_py.arrays import Weights
 from zpar_py.backends import get_backend
+from zpar_py.columns.dictionary import Dictionary, entries_of
 from zpar_py.columns.lexicon import Lexicon
-from zpar_py.errors import InputError
+from zpar_py.errors import InputError, OnError
 from zpar_py.files import StrPath
-from zpar_py.pipeline import PIPELINE, Input, Run
-from zpar_py.sentence import Sentence
-from zpar_py.settings import Search, check_threads
+from zpar_py.formats import read
+from zpar_py.pipeline import Input, Run
+from zpar_py.sentence import BLANK, Sentence
+from zpar_py.settings import MAX_N_BEST, Search, check_threads
 from zpar_py.stage import Stage
-from zpar_py.tasks import TASKS
+from zpar_py.tasks import MODELS, TASKS, Guide
 
 PRETRAINED = Path(__file__).with_name("pretrained")
 BATCH_SIZE = 8_000  # words, or a quarter as many as there are characters
@@ -27,16 +30,26 @@ BATCH_SIZE = 8_000  # words, or a quarter as many as there are characters
 class Model:
     """Annotates text. Get one from `train` or `load`; it may be called from several threads."""
 
-    def __init__(self, stages: Sequence[Stage], lexicon: Lexicon | None, about: dict[str, Any]):
+    def __init__(
+        self,
+        stages: Sequence[Stage],
+        lexicon: Lexicon | None,
+        about: dict[str, Any],
+        dictionary: Dictionary | None = None,
+    ) -> None:
         names = tuple(stage.task.name for stage in stages)
-        if names != PIPELINE and (len(names) != 1 or names == ("split",)):
-            raise ValueError(f"the stages {names} do not make a model")
+        (self._task,) = [task for task in MODELS if MODELS[task] == names]
         self._stages, self._lexicon, self._about = stages, lexicon, about
+        self._dictionary = dictionary
 
     @property
     def task(self) -> str:
-        """``segment``, ``tag``, ``segtag``, ``parse`` or ``pipeline``."""
-        return self._stages[0].task.name if len(self._stages) == 1 else "pipeline"
+        """What it was trained for, such as ``tag`` or ``pipeline``."""
+        return self._task
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        weights = [stage.weights for stage in self._stages]
+        return _assemble, (self._header(), weights, self._stages[0].backend.name)
 
     def __repr__(self) -> str:
         return f"<zpar_py.Model: {self.task}>"
@@ -54,6 +67,10 @@ class Model:
         rules: bool = True,
         split_sentences: bool = True,
         retag: bool = False,
+        keep: bool = False,
+        nbest: int | None = None,
+        confidence: bool = False,
+        on_error: OnError | None = None,
     ) -> Iterator[list[Sentence]]:
         """Annotate inputs lazily and in order.
 
@@ -73,6 +90,15 @@ class Model:
             Let a pipeline find several sentences in one raw text.
         retag : bool
             Let a pipeline replace the tags that the input has.
+        keep : bool
+            Honour the words, tags, heads and labels that the input has, and predict the rest.
+        nbest : int, optional
+            Give each sentence up to so many analyses, in `Sentence.nbest`.
+        confidence : bool
+            Fill `Sentence.confidence`. In a pipeline, this and `nbest` are about the last stage.
+        on_error : callable, optional
+            Is given each InputError, which then stops nothing. The input's result is one empty
+            sentence with an `error`.
 
         Returns
         -------
@@ -84,9 +110,55 @@ class Model:
         check_threads(threads)
         if beam_size is not None:
             Search(beam_size)
-        run = Run(self._stages, beam_size, rules, split_sentences, retag)
-        batches = batching.batches(inputs, _size, BATCH_SIZE)
+        if nbest is not None and not (isinstance(nbest, int) and 1 <= nbest <= MAX_N_BEST):
+            raise InputError(f"nbest must be a whole number from 1 to {MAX_N_BEST}")
+        if keep and retag:
+            raise InputError("keep and retag contradict each other")
+        choices = beam_size, split_sentences, retag, keep, nbest, confidence, on_error
+        run = Run(self._stages, Guide(rules, self._dictionary), *choices)
+        size = BATCH_SIZE // max(nbest or 0, 8) if nbest or confidence else BATCH_SIZE
+        batches = batching.batches(inputs, _size, size)
         return chain.from_iterable(batching.map_in_order(run, batches, threads))
+
+    def _tokenize(self, text: str) -> list[Sentence]:
+        """The sentences and words of a text, without the cost of the later stages."""
+        stages = [
+            stage for stage in self._stages if stage.task.name in ("segment", "segtag", "split")
+        ]
+        return Run(stages, Guide(True, self._dictionary))([text])[0]
+
+    def with_dictionary(
+        self,
+        entries: StrPath | Mapping[str, str | None] | Iterable[str],
+        *,
+        encoding: str = "utf-8",
+    ) -> Model:
+        """A model that shares this one's weights, and makes each entry one word with its tag.
+
+        Parameters
+        ----------
+        entries : path, mapping or iterable of str
+            A file, its lines, or words with their tags or None. A line is ``word``,
+            ``word<TAB>tag``, or jieba's ``word [frequency] [tag]``.
+        encoding : str
+            Of the file.
+
+        Raises
+        ------
+        InputError
+            Naming an entry that could never match.
+        """
+        if self._stages[0].task.name not in ("segment", "segtag", "tag"):
+            raise InputError(f"a dictionary gives words and tags, and {self.task} predicts neither")
+        if isinstance(entries, str | os.PathLike):
+            lines = (line.text or "" for line in read(entries, "text", encoding=encoding))
+            dictionary = Dictionary.from_entries(entries_of(lines), f"{entries}, line")
+        elif isinstance(entries, Mapping):
+            pairs = ((i, word, entries[word] or BLANK) for i, word in enumerate(entries, 1))
+            dictionary = Dictionary.from_entries(pairs, "dictionary entry")
+        else:
+            dictionary = Dictionary.from_entries(entries_of(entries), "dictionary entry")
+        return Model(self._stages, self._lexicon, self._about, dictionary)
 
     def info(self) -> dict[str, Any]:
         """How the model was trained and how it scored, as a dictionary that JSON can hold."""
@@ -102,10 +174,14 @@ class Model:
             }
             for stage in self._stages
         ]
-        return {"task": self.task, **self._about, "stages": stages}
+        entries = {"dictionary": len(self._dictionary.tags)} if self._dictionary else {}
+        return {"task": self.task, **self._about, **entries, "stages": stages}
 
     def save(self, path: StrPath) -> None:
         """Write the model to one file. An earlier file of that name stays whole until then."""
+        modelfile.write(path, self._header(), [stage.weights for stage in self._stages])
+
+    def _header(self) -> dict[str, Any]:
         stages = [
             {
                 "task": stage.task.name,
@@ -116,9 +192,13 @@ class Model:
             }
             for stage in self._stages
         ]
-        lexicon = self._lexicon and self._lexicon.classes
-        header = {"task": self.task, "about": self._about, "stages": stages, "lexicon": lexicon}
-        modelfile.write(path, header, [stage.weights for stage in self._stages])
+        return {
+            "task": self.task,
+            "about": self._about,
+            "stages": stages,
+            "lexicon": self._lexicon and self._lexicon.classes,
+            "dictionary": self._dictionary and self._dictionary.tags,
+        }
 
 
 def load(model: StrPath, *, backend: str = "cython") -> Model:
@@ -139,24 +219,28 @@ def load(model: StrPath, *, backend: str = "cython") -> Model:
     BackendError
         If the compiled backend is asked for and was not built.
     """
-    engine = get_backend(backend)
+    get_backend(backend)
     embedded = {path.stem: path for path in PRETRAINED.glob("*.zpar")}
     path = embedded.get(model, model) if isinstance(model, str) else os.fspath(model)
     with modelfile.reading(path):
-        header, all_weights = modelfile.read(path)
-        lexicon = Lexicon(header["lexicon"]) if header["lexicon"] else None
-        stages = [
-            Stage(
-                TASKS[stage["task"]](lexicon, **stage["tables"]),
-                stage["templates"],
-                Search(**stage["search"]),
-                weights,
-                engine,
-                dict(stage["training"]),
-            )
-            for stage, weights in zip(header["stages"], all_weights)
-        ]
-        return Model(stages, lexicon, dict(header["about"]))
+        return _assemble(*modelfile.read(path), backend)
+
+
+def _assemble(header: dict[str, Any], all_weights: list[Weights], backend: str) -> Model:
+    lexicon = Lexicon(header["lexicon"]) if header["lexicon"] else None
+    dictionary = Dictionary(header["dictionary"]) if header["dictionary"] else None
+    stages = [
+        Stage(
+            TASKS[stage["task"]](lexicon, **stage["tables"]),
+            stage["templates"],
+            Search(**stage["search"]),
+            weights,
+            get_backend(backend),
+            dict(stage["training"]),
+        )
+        for stage, weights in zip(header["stages"], all_weights)
+    ]
+    return Model(stages, lexicon, dict(header["about"]), dictionary)
 
 
 def _size(item: Input) -> int:

@@ -63,7 +63,7 @@ def read(path: StrPath) -> tuple[dict[str, Any], list[Weights]]:
 
 @contextmanager
 def reading(path: StrPath) -> Iterator[None]:
-    """Turn whatever a bad file makes zipfile, NumPy, JSON or our own checks raise into one error."""
+    """Turn whatever a bad file makes zipfile, NumPy, JSON or our checks raise into one error."""
     try:
         yield
     except (ModelError, BackendError):

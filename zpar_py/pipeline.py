@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
-from zpar_py.sentence import Sentence, check_lengths, copy, split_words
+from zpar_py import nbest
+from zpar_py.errors import InputError, OnError
+from zpar_py.sentence import Sentence, check_lengths, copy, split_words, stand_in
 from zpar_py.stage import Stage
-from zpar_py.tasks import Segment, Split, Tag
-from zpar_py.tasks.tagset import TagSet
+from zpar_py.tasks import Guide, Segment, SegTag, Split, Tag
 
 Input = str | Sequence[str] | Sentence
-PIPELINE = ("segment", "split", "tag", "parse")
 
 
 @dataclass(frozen=True)
@@ -19,31 +19,45 @@ class Run:
     """The choices of one call of a model; `Model.pipe` describes them."""
 
     stages: Sequence[Stage]
-    beam_size: int | None
-    rules: bool
-    split_sentences: bool
-    retag: bool
+    guide: Guide
+    beam_size: int | None = None
+    split_sentences: bool = True
+    retag: bool = False
+    keep: bool = False
+    n_best: int | None = None
+    confidence: bool = False
+    on_error: OnError | None = None
 
     def __call__(self, inputs: list[Input]) -> list[list[Sentence]]:
+        try:
+            return self.annotate(inputs)
+        except InputError as error:
+            if self.on_error is None:
+                raise
+            if len(inputs) == 1:
+                self.on_error(error)
+                return [[stand_in(error, inputs[0] if isinstance(inputs[0], Sentence) else None)]]
+        return self(inputs[: len(inputs) // 2]) + self(inputs[len(inputs) // 2 :])
+
+    def annotate(self, inputs: list[Input]) -> list[list[Sentence]]:
         results = [[_sentence(item)] for item in inputs]
-        raw = [result for result in results if not result[0].words]
-        is_pipeline = len(self.stages) > 1
+        raw = [result for result in results if not result[0].words and not result[0].error]
         if not isinstance(self.stages[0].task, Segment):
             for (sentence,) in raw:
                 sentence.words = split_words(sentence.text or "")
 
         for stage in self.stages:
-            task = stage.task
-            due = raw if is_pipeline and isinstance(task, Segment | Split) else results
-            sentences = [sentence for result in due for sentence in result]
-            if isinstance(task, Split):
-                stage.annotate(sentences, self.beam_size)
-                for result in raw:
-                    result[:] = task.divide(result[0], self.split_sentences)
-            elif isinstance(task, Tag) and is_pipeline and not self.retag:
-                self.complete_tags(stage, task.tagset, sentences)
+            task, sentences = stage.task, [sentence for result in results for sentence in result]
+            if isinstance(task, Segment | Split) and len(self.stages) > 1:
+                pieces = [sentence for (sentence,) in raw]
+                stage.annotate(pieces, self.guide, self.beam_size)
+                if isinstance(task, Split):
+                    for result in raw:
+                        result[:] = task.divide(result[0], self.split_sentences, self.guide)
+            elif stage is self.stages[-1]:
+                self.finish(stage, sentences)
             else:
-                stage.annotate(sentences, self.beam_size, self.rules)
+                stage.annotate(self.untagged(stage, sentences), self.guide, self.beam_size)
 
         for result in raw:
             source = result[0]._source
@@ -51,23 +65,44 @@ class Run:
                 result.clear()
         return results
 
-    def complete_tags(self, stage: Stage, tagset: TagSet, sentences: list[Sentence]) -> None:
-        """Predict the tags that the input lacks, and keep those that it has."""
-        untagged, partial = [], []
-        for sentence in sentences:
-            tagset.name_lone_tags(sentence)
-            if not tagset.is_complete(sentence):
-                (partial if sentence.tags else untagged).append(sentence)
-        guesses = [Sentence(sentence.words) for sentence in partial]
-        stage.annotate(untagged + guesses, self.beam_size)
-        for sentence, guess in zip(partial, guesses):
-            tagset.complete(sentence, guess)
+    def prepared(self, stage: Stage, sentences: list[Sentence], keep: bool) -> None:
+        """Leave the sentences with just the annotation that the stage must honour."""
+        task = stage.task
+        if not keep:
+            for sentence in sentences:
+                task.forget(sentence)
+        if isinstance(task, Tag | SegTag):
+            for sentence in sentences if keep else ():
+                task.tagset.name_lone_tags(sentence)
+            if self.guide.dictionary:
+                task.tagset.look_up(sentences, self.guide.dictionary, overrule=False)
+
+    def untagged(self, stage: Stage, sentences: list[Sentence]) -> list[Sentence]:
+        """The sentences that lack tags which the next stage reads."""
+        self.prepared(stage, sentences, not self.retag)
+        if self.keep or not isinstance(stage.task, Tag):
+            return sentences
+        return [sentence for sentence in sentences if not stage.task.tagset.is_complete(sentence)]
+
+    def finish(self, stage: Stage, sentences: list[Sentence]) -> None:
+        self.prepared(stage, sentences, self.keep)
+        if not (self.n_best or self.confidence):
+            stage.annotate(sentences, self.guide, self.beam_size)
+            return
+        search = stage.search_with(self.beam_size)
+        groups = nbest.analyses(stage, sentences, self.guide, search, self.n_best or 1)
+        for sentence, group in zip(sentences, groups):
+            if group:
+                group[0].confidence = nbest.confidence(group) if self.confidence else None
+                for field in fields(sentence):
+                    setattr(sentence, field.name, getattr(group[0], field.name))
+            sentence.nbest = group[: self.n_best] if self.n_best else None
 
 
 def _sentence(item: Input) -> Sentence:
     """A sentence that stages may write into."""
     if isinstance(item, str):
-        return Sentence([], text=item)
+        return Sentence([], None, None, None, None, None, item)  # far quicker than a keyword
     if isinstance(item, Sentence):
         check_lengths(item)
         return copy(item)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from zpar_py.errors import InputError
 
 TAG_COLUMNS = ("upos", "xpos", "feats")
+WORD_COLUMNS = (*TAG_COLUMNS, "heads", "labels")
 ONE_TAG_FORMATS = ("tagged", "zpar-dep")  # which do not say what kind of tag they hold
 BLANK = "_"  # a tag or label that is not given, as in CoNLL
 
@@ -50,6 +51,14 @@ class Sentence:
         Where `text` begins in the input that held it, such as a paragraph.
     multiwords : list of (int, int, str) or None
         Tokens that stand for several words: ``(first, stop, form)`` covers ``words[first:stop]``.
+    score : float or None
+        The model's score, where `nbest` or `confidence` was asked for.
+    confidence : list of float or None
+        From 0 to 1, for each word with all its annotation.
+    nbest : list of Sentence or None
+        Distinct analyses, best first. The first is this one.
+    error : str or None
+        Why the record that this empty sentence stands for was skipped.
     """
 
     words: list[str]
@@ -61,6 +70,10 @@ class Sentence:
     text: str | None = None
     start: int = 0
     multiwords: list[tuple[int, int, str]] | None = None
+    score: float | None = None
+    confidence: list[float] | None = None
+    nbest: list[Sentence] | None = None
+    error: str | None = None
     _source: Source | None = field(default=None, repr=False, compare=False)
 
     def __len__(self) -> int:
@@ -103,7 +116,7 @@ def check_lengths(sentence: Sentence) -> None:
     columns = (sentence.upos, sentence.xpos, sentence.feats, sentence.heads, sentence.labels)
     for column in columns:
         if column is not None and len(column) != n_words:
-            name = (*TAG_COLUMNS, "heads", "labels")[columns.index(column)]
+            name = WORD_COLUMNS[columns.index(column)]
             raise InputError(f"{locate(sentence)}: {len(column)} {name} for {n_words} words")
 
 
@@ -115,7 +128,7 @@ def split_words(line: str) -> list[str]:
 
 
 def copy(sentence: Sentence) -> Sentence:
-    """A sentence that shares its columns with this one. Far quicker than `dataclasses.replace`."""
+    """A sentence that shares this one's annotation, but has no scores. Quicker than `replace`."""
     s = sentence
     return Sentence(
         s.words,
@@ -127,8 +140,17 @@ def copy(sentence: Sentence) -> Sentence:
         s.text,
         s.start,
         s.multiwords,
+        None,
+        None,
+        None,
+        s.error,
         s._source,
     )
+
+
+def stand_in(error: InputError, skipped: Sentence | None = None) -> Sentence:
+    """What keeps the place of a record that is skipped."""
+    return Sentence([], error=str(error), _source=skipped._source if skipped is not None else None)
 
 
 def tokens(sentence: Sentence) -> Iterator[tuple[int, int, str]]:

@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from zpar_py.errors import InputError
 
 MAX_BEAM_SIZE = 10_000
+MAX_N_BEST = 1000
 MAX_THREADS = 256
+UPDATES = ("early", "max-violation", "full")
 SCALE = 32  # one perceptron step, in the units of averaged weights
 
 
@@ -42,7 +44,7 @@ class Learning:
     Attributes
     ----------
     epochs : int
-    update : {"early", "max-violation"}
+    update : {"early", "max-violation", "full"}
     batch_size : int
         The number of sentences that are decoded with the same weights.
     penalty : int

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from zpar_py.arrays import Batch, Decoded, Weights
 from zpar_py.backends import Backend
 from zpar_py.sentence import Sentence
 from zpar_py.settings import SCALE, Search
-from zpar_py.tasks import Task
+from zpar_py.systems.base import System
+from zpar_py.tasks import Guide, Task
 from zpar_py.templates import Templates, make_plan
 
 
@@ -33,21 +33,25 @@ class Stage:
         self.backend = backend
         self.training = training
         self.plan = make_plan(templates, task.layout, task.columns)
-        n_actions = len(task.layout.move_of())
+        n_actions = task.layout.n_actions
         weights.check(n_actions, self.plan.max_features)
         self.extractor = backend.Extractor(self.plan)
         self.table = backend.Table(n_actions, weights)
 
     def annotate(
-        self, sentences: list[Sentence], beam_size: int | None = None, rules: bool = True
+        self, sentences: list[Sentence], guide: Guide, beam_size: int | None = None
     ) -> None:
         """Write the task's predictions into `sentences`. Several threads may do so at once."""
-        search = self.search if beam_size is None else replace(self.search, beam_size=beam_size)
-        view, batch = self.task.encode(sentences, self.plan.columns, rules)
-        actions = self.decode(batch, search).paths.actions
-        self.task.annotate(sentences, view, actions, self.task.system(self.backend))
+        view, batch = self.task.encode(sentences, self.plan.columns, guide)
+        paths = self.decode(batch, self.search_with(beam_size)).paths
+        self.task.annotate(sentences, view, paths, self.system(), guide)
 
     def decode(self, batch: Batch, search: Search, n_best: int = 1) -> Decoded:
-        new_system = partial(self.task.system, self.backend)
-        decoder = self.backend.Decoder(new_system, self.extractor, self.table, search, SCALE)
+        decoder = self.backend.Decoder(self.system, self.extractor, self.table, search, SCALE)
         return decoder.decode(batch, n_best)
+
+    def search_with(self, beam_size: int | None) -> Search:
+        return self.search if beam_size is None else replace(self.search, beam_size=beam_size)
+
+    def system(self) -> System:
+        return self.task.system(self.backend)

@@ -7,7 +7,8 @@ fires unless all its atoms are absent.
 
 A section may open with words and a colon, as in ``"SEP move: w-1"``. Names of moves restrict it to
 those moves. ``action`` (the default) gives each labelled action its own weight, ``move`` gives one
-weight to all labels of a move, and the two together give both.
+weight to all labels of a move, and the two together give both. A value after ``+``, such as a
+branch's argument, acts like a label: it joins each template, but never makes one fire.
 """
 
 from __future__ import annotations
@@ -48,6 +49,7 @@ class Template(NamedTuple):
     by_action: bool
     by_move: bool
     seed: int
+    joined: Atom | None
 
 
 class Group(NamedTuple):
@@ -100,8 +102,13 @@ def scramble(number: int) -> int:
     return number | 1
 
 
+def hash_name(name: str) -> int:
+    """A number for a label, which fits a field of a state and is never NONE."""
+    return _hash(name) >> 2
+
+
 def _hash(text: str) -> int:
-    data = text.encode()
+    data = text.encode("utf-8", "surrogatepass")
     return scramble(zlib.crc32(data) << 32 | zlib.adler32(data))
 
 
@@ -113,7 +120,11 @@ class _Parser:
 
     def section(self, text: str) -> Iterator[Template]:
         head, _, body = text.rpartition(":")
-        words = sorted(head.split())
+        words = sorted(word for word in head.split() if word[0] != "+")
+        values = [word[1:] for word in head.split() if word[0] == "+"]
+        if len(values) > 1 or not set(values) <= set(self.layout.values):
+            raise InputError(f"a section can join one of the values {' '.join(self.layout.values)}")
+        joined = self.atom(values[0]) if values else None
         moves = list(self.layout.moves)
         for word in words:
             if word not in (*moves, "action", "move"):
@@ -133,9 +144,8 @@ class _Parser:
                 raise InputError(f"{template!r} has over {MAX_ATOMS} atoms, or several spans")
             atoms = tuple(map(self.atom, names))
             seed = _hash(" ".join([*words, template]))
-            yield Template(
-                template, atoms, min(spans, default=None), mask, by_action, by_move, seed
-            )
+            span = min(spans, default=None)
+            yield Template(template, atoms, span, mask, by_action, by_move, seed, joined)
 
     def atom(self, text: str) -> Atom:
         layout = self.layout
@@ -158,18 +168,19 @@ class _Parser:
 
 def _group(templates: list[Template], layout: Layout) -> tuple[Group, ...]:
     def fields_of(template: Template) -> set[int]:
-        read = {atom.field for atom in template.atoms}.union(template.span or ())
+        read = {atom.field for atom in (*template.atoms, template.joined) if atom}
+        read.update(template.span or ())
         return {source for field in read for source in layout.implied.get(field, [field])}
 
-    members: dict[tuple[frozenset[int], tuple[int, int] | None], list[Template]] = {}
+    members: dict[tuple[frozenset[int], tuple[int, int] | None, Atom | None], list[Template]] = {}
     for template in templates:
         homes = (fields for fields in layout.cache_groups if fields_of(template) <= set(fields))
         home = frozenset(next(homes, fields_of(template)))
-        members.setdefault((home, template.span), []).append(template)
+        members.setdefault((home, template.span, template.joined), []).append(template)
 
     labelled_moves = sum(1 << move for move, labels in enumerate(layout.moves.values()) if labels)
     groups = []
-    for (_, span), group in members.items():
+    for (_, span, _), group in members.items():
         fields = set().union(*map(fields_of, group)) - {layout.n_fields}
         labelled = any(t.by_action and t.moves & labelled_moves for t in group)
         groups.append(Group(tuple(sorted(fields)), span, tuple(group), labelled))

@@ -70,7 +70,7 @@ def projectivize(heads: Sequence[int], labels: Sequence[str]) -> tuple[list[int]
         A lifted word's label is its own, then `LIFT`, then that of its original head.
     """
     lifted, marked = list(heads), list(labels)
-    if _is_projective(heads):
+    if not crossing(heads):
         return lifted, marked
 
     queue: list[tuple[int, int, int]] = []
@@ -92,17 +92,17 @@ def projectivize(heads: Sequence[int], labels: Sequence[str]) -> tuple[list[int]
         marked[word - 1] = labels[word - 1] + LIFT + labels[heads[word - 1] - 1]
 
 
-def _is_projective(heads: Sequence[int]) -> bool:
-    """Whether the arcs, the root's included, nest like brackets."""
-    arcs = sorted((h, -d) if h < d else (d, -h) for d, h in enumerate(heads, 1))
-    open_until = [len(heads) + 1]
-    for left, minus_right in arcs:
-        while open_until[-1] <= left:
-            open_until.pop()
-        if -minus_right > open_until[-1]:
-            return False
-        open_until.append(-minus_right)
-    return True
+def crossing(heads: Sequence[int | None]) -> tuple[int, int] | None:
+    """Two words whose arcs cross, or None if all arcs, the root's included, nest like brackets."""
+    arcs = [(min(h, d), -max(h, d), d) for d, h in enumerate(heads, 1) if h is not None]
+    around = [(len(heads) + 1, 0)]  # the right end and the dependent of each arc that is open
+    for left, minus_right, word in sorted(arcs):
+        while around[-1][0] <= left:
+            around.pop()
+        if -minus_right > around[-1][0]:
+            return around[-1][1], word
+        around.append((-minus_right, word))
+    return None
 
 
 def _non_projective(heads: Sequence[int], suspects: list[int]) -> list[int]:

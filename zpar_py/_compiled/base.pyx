@@ -21,3 +21,11 @@ cdef class System:
 
     cdef bint finished(self, const int64_t* state) noexcept nogil:
         return True
+
+    # A system that branches overrides these two as well.
+
+    cdef void branch(self, const int64_t* state) noexcept nogil:
+        self.offer(0)
+
+    cdef void enter(self, int64_t* state, int64_t branch) noexcept nogil:
+        pass

@@ -2,11 +2,12 @@ from libc.stdint cimport int64_t
 
 from zpar_py._compiled.base cimport System
 
-cdef int64_t TAG, NEXT, PARTIAL, PREV_TAG, PREV_PREV_TAG, PREV_COARSE, PREV_PREV_COARSE
+cdef int64_t TAG, NEXT, NODE, PARTIAL, PREV_TAG, PREV_PREV_TAG, PREV_COARSE, PREV_PREV_COARSE
 
 
 cdef class Tagger(System):
     cdef const int64_t[::1] first_child
+    cdef const int64_t[::1] code
     cdef const int64_t[::1] coarse
 
     cdef void start(self, int64_t* state) noexcept nogil

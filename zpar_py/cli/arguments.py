@@ -8,11 +8,11 @@ from collections.abc import Callable, Sequence
 
 from zpar_py import __version__
 from zpar_py.backends import BACKENDS
-from zpar_py.cli import commands
+from zpar_py.cli import commands, compat, run
 from zpar_py.formats import READABLE, WRITABLE
 from zpar_py.sentence import TAG_COLUMNS
-from zpar_py.settings import MAX_BEAM_SIZE, MAX_THREADS
-from zpar_py.training import TASK_NAMES
+from zpar_py.settings import MAX_BEAM_SIZE, MAX_N_BEST, MAX_THREADS, UPDATES
+from zpar_py.tasks import MODELS
 from zpar_py.training.presets import PRESET_NAMES
 
 MODEL_HELP = "a model file, or an embedded model: en, zh"
@@ -29,7 +29,7 @@ def parse(arguments: Sequence[str] | None) -> Namespace:
     subparsers = main.add_subparsers(required=True, metavar="COMMAND")
     for name, add_options, command, summary in [
         ("train", _train, commands.train, "train a model on annotated files"),
-        ("run", _run, commands.run, "annotate files with a model"),
+        ("run", _run, run.run, "annotate files with a model"),
         ("eval", _eval, commands.evaluate, "score predictions against gold annotation"),
         ("info", _info, commands.info, "describe a model"),
     ]:
@@ -37,6 +37,9 @@ def parse(arguments: Sequence[str] | None) -> Namespace:
         parser.set_defaults(command=command)
         add_options(parser)
         _shared(parser)
+    subparsers.add_parser("compat", help="run one of ZPar's command lines")
+    if arguments and arguments[0] == "compat":
+        return compat.parse(arguments[1:])
     # Only a command's own parser can take files and options in any order.
     if arguments and arguments[0] in subparsers.choices:
         return subparsers.choices[arguments[0]].parse_intermixed_args(arguments[1:])
@@ -45,13 +48,14 @@ def parse(arguments: Sequence[str] | None) -> Namespace:
 
 def _train(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("task", metavar="TASK", choices=TASK_NAMES, help=", ".join(TASK_NAMES))
+    add("task", metavar="TASK", choices=MODELS, help=", ".join(MODELS))
     add("files", metavar="FILE", nargs="*", help="training data (default: standard input)")
     add("-o", "--output", metavar="MODEL", required=True, help="the model file to write")
     add("--dev", metavar="FILE", help="score each epoch on this file, and keep the best")
-    add("--preset", choices=PRESET_NAMES, default="default", help="templates and settings")
+    add("--preset", choices=PRESET_NAMES, help="templates and settings (default: default)")
     add("--beam", metavar="N", type=_whole(1, MAX_BEAM_SIZE), help="default: the preset's")
     add("--epochs", metavar="N", type=_whole(1, 10_000), help="default: the preset's")
+    add("--update", choices=UPDATES, help="the perceptron's rule (default: the preset's)")
     add("--seed", metavar="N", type=_whole(0, 2**32 - 1), default=0, help="of the shuffle")
     add(
         "--tags",
@@ -61,16 +65,24 @@ def _train(parser: ArgumentParser) -> None:
     )
     add("--closed-tags", metavar="TAGS", help="for segtag, a comma list (default: from the data)")
     add("--lexicon", metavar="FILE", help="a word list, with 'word [frequency] [tag]' on each line")
+    add("--init", metavar="MODEL", help="fine-tune this model, which may be an embedded one")
+    add("--resume", action="store_true", help="go on from the last whole epoch of the same command")
 
 
 def _run(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("model", metavar="MODEL", help=MODEL_HELP)
-    add("files", metavar="FILE", nargs="*", help="default: standard input")
-    add("-o", "--output", metavar="OUT", default="-", help="default: standard output")
+    add("files", metavar="FILE", nargs="*", help="files or folders (default: standard input)")
+    add("-o", "--output", metavar="OUT", default="-", help="a file, or a folder such as out/")
     add("--to", metavar="FORMAT", choices=WRITABLE, help=", ".join(WRITABLE))
     add("--beam", metavar="N", type=_whole(1, MAX_BEAM_SIZE), help="default: that of training")
-    add("--retag", action="store_true", help="let a pipeline replace the tags of its input")
+    add("--dictionary", metavar="FILE", help="words to keep whole, with a tab and a tag if wanted")
+    add("--nbest", metavar="N", type=_whole(1, MAX_N_BEST), help="give up to N scored analyses")
+    add("--confidence", action="store_true", help="give each word a confidence, from 0 to 1")
+    add("--on-error", choices=["stop", "skip"], default="stop", help="at a bad record")
+    given = parser.add_mutually_exclusive_group().add_argument
+    given("--keep", action="store_true", help="honour the input's words, tags, heads and labels")
+    given("--retag", action="store_true", help="let a pipeline replace the tags of its input")
     add("--no-rules", action="store_true", help="let words end inside URLs, numbers and clusters")
     lines = parser.add_mutually_exclusive_group().add_argument
     lines("--sentence-per-line", action="store_true", help="never split a line into sentences")

@@ -25,10 +25,12 @@ TO_RUN = {
 }
 
 
-def to_write(model: zpar_py.Model, input_format: str) -> str:
+def to_write(model: zpar_py.Model, input_format: str, has_scores: bool) -> str:
     """The input's format if it carries more than we predict, or else the plainest that will do."""
     if input_format in ("conllu", "conllx", "jsonl"):
         return input_format
+    if has_scores:
+        return "jsonl"
     if model.task == "segment":
         return "words"
     if model.task == "parse":
@@ -40,7 +42,7 @@ def to_write(model: zpar_py.Model, input_format: str) -> str:
 
 
 def to_score(path: str, encoding: str) -> str | None:
-    """A file's format by its name or its first lines; None for a stream, which cannot be re-read."""
+    """A file's format by its name or its first lines; None for a stream that is read once."""
     if format_of(path) or not os.path.isfile(path):
         return format_of(path)
     texts = (line.text or "" for line in zpar_py.read(path, "text", encoding=encoding))

@@ -41,6 +41,15 @@ class Characters:
         self.kinds = kinds.take(self.places)
         self.boundary = boundary.take(self.places)
         self.folded = unicode.FOLDED.take(self.codes)
+        # Where the words of a user's dictionary start, and the numbers of their tags.
+        self.entries: tuple[Ints, Ints] = (self.bounds[:0], self.bounds[:0])
+
+    def settle(self, is_settled: Sequence[bool]) -> Flags:
+        """Let some texts have boundaries only at whitespace. Returns a flag for each character."""
+        inside = np.repeat(is_settled, np.diff(self.bounds))
+        after_space = np.diff(self.places, prepend=-2) > 1
+        self.boundary[inside] = np.where(after_space[inside], FORCED, FORBIDDEN)
+        return inside
 
     def column(self, name: str) -> np.typing.ArrayLike:
         if name == "simple":

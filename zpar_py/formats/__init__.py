@@ -1,7 +1,7 @@
 """Reading and writing sentences.
 
-Each format is a module with ``read(batches, path)``, from batches of lines to sentences, and
-``write(results)``, from results to text. Files, compression and encodings are left to `streams`.
+Each format has a reader, from lines to sentences, and a writer, from the sentences of one input to
+text. Files, compression and encodings are left to `streams`.
 """
 
 from __future__ import annotations
@@ -10,15 +10,28 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from zpar_py.errors import InputError
+from zpar_py.errors import InputError, OnError
 from zpar_py.files import StrPath
-from zpar_py.formats import conll, jsonl, streams, tagged, text, tree, words, zpar_dep
+from zpar_py.formats import (
+    alternatives,
+    conll,
+    conll_writer,
+    jsonl,
+    streams,
+    tagged,
+    text,
+    tree,
+    words,
+    zpar_dep,
+)
 from zpar_py.formats.columns import Result
-from zpar_py.sentence import Sentence
+from zpar_py.sentence import Sentence, stand_in
 
-__all__ = ["READABLE", "WRITABLE", "format_of", "read", "write"]
+__all__ = ["EXTENSIONS", "READABLE", "WRITABLE", "format_of", "read", "write"]
 
-_READERS: dict[str, Callable[[streams.Batches, str], Iterator[Sentence]]] = {
+Writer = Callable[[list[Sentence]], str]
+
+_READERS: dict[str, Callable[[streams.Lines], Iterator[Sentence]]] = {
     "text": text.read,
     "wrapped": text.read_wrapped,
     "words": words.read,
@@ -28,17 +41,17 @@ _READERS: dict[str, Callable[[streams.Batches, str], Iterator[Sentence]]] = {
     "zpar-dep": zpar_dep.read,
     "jsonl": jsonl.read,
 }
-_WRITERS: dict[str, Callable[[Iterable[Result]], Iterator[str]]] = {
-    "text": text.write,
-    "words": words.write,
-    "tagged": tagged.write,
-    "conllu": partial(conll.write, format="conllu"),
-    "conllx": partial(conll.write, format="conllx"),
-    "zpar-dep": zpar_dep.write,
-    "jsonl": jsonl.write,
-    "tree": tree.write,
+_NEW_WRITER: dict[str, Callable[[], Writer]] = {
+    "text": lambda: text.write,
+    "words": lambda: words.write,
+    "tagged": lambda: tagged.write,
+    "conllu": lambda: conll_writer.Writer("conllu"),
+    "conllx": lambda: conll_writer.Writer("conllx"),
+    "zpar-dep": lambda: zpar_dep.write,
+    "jsonl": lambda: jsonl.write,
+    "tree": lambda: tree.write,
 }
-_EXTENSIONS = {
+EXTENSIONS = {
     ".words": "words",
     ".seg": "words",
     ".tagged": "tagged",
@@ -50,16 +63,20 @@ _EXTENSIONS = {
     ".jsonl": "jsonl",
 }
 READABLE = tuple(_READERS)
-WRITABLE = tuple(_WRITERS)
+WRITABLE = tuple(_NEW_WRITER)
 
 
 def format_of(path: StrPath) -> str | None:
     """The format that the extension names, looking under ``.gz``; None if it names none."""
-    return _EXTENSIONS.get(os.path.splitext(os.fspath(path).lower().removesuffix(".gz"))[1])
+    return EXTENSIONS.get(os.path.splitext(os.fspath(path).lower().removesuffix(".gz"))[1])
 
 
 def read(
-    path: StrPath, format: str | None = None, *, encoding: str = "utf-8"
+    path: StrPath,
+    format: str | None = None,
+    *,
+    encoding: str = "utf-8",
+    on_error: OnError | None = None,
 ) -> Iterator[Sentence]:
     """Read sentences one at a time. The file is opened when the first is asked for.
 
@@ -71,6 +88,8 @@ def read(
         One of `READABLE`. By default it follows from the extension.
     encoding : str
         Any text encoding that Python knows.
+    on_error : callable, optional
+        Is given the error of each bad record, which comes as an empty sentence with an `error`.
 
     Returns
     -------
@@ -85,10 +104,16 @@ def read(
     path = os.fspath(path)
     name = "<stdin>" if path == "-" else path
     reader = _READERS[_choose(name, format, READABLE, "--from")]
-    return reader(streams.read_batches(path, name, encoding), name)
+    return reader(streams.Lines(path, name, encoding, on_error))
 
 
-def write(results: Iterable[Result], path: StrPath, format: str | None = None) -> None:
+def write(
+    results: Iterable[Result],
+    path: StrPath,
+    format: str | None = None,
+    *,
+    on_error: OnError | None = None,
+) -> None:
     """Write sentences as UTF-8 with LF line endings. A file appears only once it is complete.
 
     Parameters
@@ -99,6 +124,8 @@ def write(results: Iterable[Result], path: StrPath, format: str | None = None) -
         ``"-"`` is standard output. A name that ends in ``.gz`` is compressed.
     format : str, optional
         One of `WRITABLE`. By default it follows from the extension.
+    on_error : callable, optional
+        Is given the error of each result that the format cannot hold, whose place is then kept.
 
     Raises
     ------
@@ -107,8 +134,25 @@ def write(results: Iterable[Result], path: StrPath, format: str | None = None) -
     """
     path = os.fspath(path)
     name = "<stdout>" if path == "-" else path
-    writer = _WRITERS[_choose(name, format, WRITABLE, "--to")]
-    streams.write_pieces(writer(jsonl.rejoin(results)), path, name)
+    writer = _NEW_WRITER[_choose(name, format, WRITABLE, "--to")]()
+    streams.write_pieces(_pieces(jsonl.rejoin(results), writer, on_error), path, name)
+
+
+def _pieces(
+    results: Iterable[list[Sentence]], writer: Writer, on_error: OnError | None
+) -> Iterator[str]:
+    for sentences in results:
+        try:
+            if sentences and sentences[0].nbest and writer is not jsonl.write:
+                ranked = "".join(writer(each) for _, each in alternatives.of_input(sentences))
+                yield ranked if ranked.endswith("\n\n") else f"{ranked}\n"
+            else:
+                yield writer(sentences)
+        except InputError as error:
+            if on_error is None:
+                raise
+            on_error(error)
+            yield writer([stand_in(error)])
 
 
 def _choose(name: str, format: str | None, known: tuple[str, ...], option: str) -> str:

@@ -17,16 +17,23 @@ def sentences_of(result: Result) -> list[Sentence]:
     return [result] if isinstance(result, Sentence) else result
 
 
-def segmented(result: Result, format: str) -> list[Sentence]:
+def segmented(sentences: list[Sentence], format: str) -> list[Sentence]:
     """The sentences of a result that have words. Raw text would be lost, so it is refused."""
     found = []
-    for sentence in sentences_of(result):
+    for sentence in sentences:
         if sentence.words:
             check_lengths(sentence)
             found.append(sentence)
         elif sentence.text and sentence.text.strip(WHITESPACE):
             raise lacks(sentence, format, "words")
     return found
+
+
+def as_blocks(sentences: list[Sentence], format: str) -> list[Sentence]:
+    """The same for a format of blocks, where one word keeps the place of a skipped record."""
+    if sentences and sentences[0].error:
+        return [Sentence([BLANK], ["X"], ["X"], None, [0], ["root"], error=sentences[0].error)]
+    return segmented(sentences, format)
 
 
 def lacks(sentence: Sentence, format: str, what: str) -> InputError:

@@ -7,14 +7,12 @@ only to set ranges and empty nodes aside, and to word an error.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import count, zip_longest
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from zpar_py.errors import InputError
-from zpar_py.formats.columns import Result, check_cells, given, numerals, segmented
-from zpar_py.formats.streams import Batches, blocks, fault
-from zpar_py.sentence import BLANK, WHITESPACE, Sentence, Source, locate, tokens
+from zpar_py.formats.columns import given, numerals
+from zpar_py.formats.streams import Lines
+from zpar_py.sentence import BLANK, Sentence, Source, tokens
 
 N_COLUMNS = 10
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(N_COLUMNS)
@@ -36,10 +34,10 @@ class Kept(NamedTuple):
     extras: Sequence[tuple[int, str]]  # ranges and empty nodes: (words before it, line)
 
 
-def read(batches: Batches, path: str, format: str) -> Iterator[Sentence]:
+def read(file: Lines, format: str) -> Iterator[Sentence]:
     """One sentence for each block. Comments in a block of their own go with the next."""
     comments: list[str] = []
-    for first, lines in blocks(batches):
+    for first, lines in file.blocks():
         n_comments = 0
         for line in lines:
             if line[0] != "#":
@@ -49,13 +47,15 @@ def read(batches: Batches, path: str, format: str) -> Iterator[Sentence]:
         if n_comments == len(lines):
             continue
         rows = lines[n_comments:]
-        sentence = _parse(rows, comments, path, first, format)
-        if sentence is None:
-            raise _find_fault(rows, path, first + n_comments)
-        yield sentence
+        if format == "conllx" and all(row.count("\t") == FEATS for row in rows):
+            rows = [
+                row + "\t_" * (N_COLUMNS - HEAD) for row in rows
+            ]  # the shared task's blind data
+        sentence = _parse(rows, comments, file.name, first, format)
+        yield file.refuse(*_find_fault(rows, first + n_comments)) if sentence is None else sentence
         comments = []
     if comments:
-        raise fault(path, first, "the file ends with comments that no sentence follows")
+        yield file.refuse(first, "the file ends with comments that no sentence follows")
 
 
 def _parse(
@@ -94,7 +94,7 @@ def _parse(
         _text(comments),
         0,
         multiwords or None,
-        Source(path, line, format, kept),
+        _source=Source(path, line, format, kept),
     )
 
 
@@ -165,8 +165,8 @@ def _id_fault(n_before: int, found: str) -> str:
     return f"expected the ID {n_before + 1}, found {found[:60]!r}{hint}"
 
 
-def _find_fault(rows: list[str], path: str, first: int) -> InputError:
-    """The error for rows that `_parse` refused."""
+def _find_fault(rows: list[str], first: int) -> tuple[int, str]:
+    """The line and the cause, for rows that `_parse` refused."""
     # A row without its tabs may well be a word, and must not make an earlier range look too long.
     n_words = sum(_is_word(row) or "\t" not in row for row in rows)
     n_before = 0
@@ -179,14 +179,14 @@ def _find_fault(rows: list[str], path: str, first: int) -> InputError:
             heads.append((number, row.split("\t")[HEAD]))
             n_before += 1
         if cause:
-            return fault(path, number, cause)
+            return number, cause
     # Heads come last: their range is known only once every row has been understood.
     known = numerals(n_words).head_of
     number, head = next((number, head) for number, head in heads if head not in known)
-    return fault(path, number, f"HEAD must be _ or a number from 0 to {n_words}, not {head[:60]!r}")
+    return number, f"HEAD must be _ or a number from 0 to {n_words}, not {head[:60]!r}"
 
 
-def _kept(sentence: Sentence) -> Kept | None:
+def kept_of(sentence: Sentence) -> Kept | None:
     """What was kept of the sentence's block, if that still fits its words."""
     kept = sentence._source and sentence._source.kept
     return kept if isinstance(kept, Kept) and len(kept.lemmas) == len(sentence.words) else None
@@ -194,100 +194,16 @@ def _kept(sentence: Sentence) -> Kept | None:
 
 def starts_paragraph(sentence: Sentence) -> bool:
     """Whether the sentence was read with a ``# newpar`` or ``# newdoc`` comment."""
-    kept = _kept(sentence)
+    kept = kept_of(sentence)
     return kept is not None and any(map(_NEW_PARAGRAPH.match, kept.comments))
 
 
 def spaces_after(sentence: Sentence) -> list[bool]:
     """For each surface token, whether a space follows: true unless MISC has ``SpaceAfter=No``."""
-    kept = _kept(sentence)
+    kept = kept_of(sentence)
     misc = list(kept.misc) if kept else [BLANK] * len(sentence)
     for n_before, row in kept.extras if kept else ():
         cells = row.split("\t")
         if "-" in cells[ID]:
             misc[n_before] = cells[MISC]
     return [NO_SPACE not in misc[first].split("|") for first, _, _ in tokens(sentence)]
-
-
-def write(results: Iterable[Result], format: str) -> Iterator[str]:
-    """One block for each sentence. All that was read in the same format passes through."""
-    numbers = count(1)
-    for result in results:
-        sentences = segmented(result, format)
-        for sentence, following in zip_longest(sentences, sentences[1:]):
-            number, kept, source = next(numbers), _kept(sentence), sentence._source
-            if not (kept and source and source.format == format):
-                blanks = [BLANK] * len(sentence.words)
-                kept = Kept([], kept.lemmas if kept else blanks, blanks, blanks, ())
-                if format == "conllu":
-                    comments = [f"# sent_id = {number}"]
-                    if sentence is sentences[0] and sentence is not result:
-                        comments.insert(0, "# newpar")
-                    kept = _with_surface(kept._replace(comments=comments), sentence, following)
-            yield _block(sentence, kept, format)
-
-
-def _with_surface(kept: Kept, sentence: Sentence, following: Sentence | None) -> Kept:
-    """Add what CoNLL-U says about the raw text: ``# text``, ranges and ``SpaceAfter=No``."""
-    forms = [form for _, _, form in tokens(sentence)] if sentence.multiwords else sentence.words
-    spaces = _spaces(sentence, forms, following)
-    # Built from the tokens, so that it is one line and agrees with them whatever the whitespace.
-    text = "".join([form + " " if space else form for form, space in zip(forms, spaces)])
-    misc = [BLANK if space else NO_SPACE for space in spaces]
-    extras = []
-    if sentence.multiwords:
-        check_cells(sentence, "conllu", [forms])
-        of_tokens, misc = misc, []
-        for (first, stop, form), value in zip(tokens(sentence), of_tokens):
-            if stop - first == 1:
-                misc.append(value)
-            else:
-                misc += [BLANK] * (stop - first)
-                extras.append((first, "\t".join([f"{first + 1}-{stop}", form, *BLANK * 7, value])))
-    comments = [*kept.comments, f"# text = {text.removesuffix(' ')}"]
-    return Kept(comments, kept.lemmas, kept.deps, misc, extras)
-
-
-def _spaces(sentence: Sentence, forms: list[str], following: Sentence | None) -> list[bool]:
-    """Whether anything stands between each token and the next; true at the end of a line."""
-    text = sentence.text
-    if text is None:
-        return [True] * len(forms)
-    if text == "".join(forms):  # the rule in Chinese
-        gaps, end = [False] * len(forms), len(text)
-    else:
-        gaps, end = [], 0
-        for form in forms:
-            begin = text.find(form, end)
-            if begin < 0:
-                raise InputError(f"{locate(sentence)}: {form!r} is not in the sentence's text")
-            gaps.append(begin > end)
-            end = begin + len(form)
-    touches_next = (
-        following is not None
-        and following.start == sentence.start + end
-        and (following.text or " ")[0] not in WHITESPACE
-    )
-    return [*gaps[1:], not touches_next]
-
-
-def _block(sentence: Sentence, kept: Kept, format: str) -> str:
-    words, upos, xpos, feats = sentence.words, sentence.upos, sentence.xpos, sentence.feats
-    check_cells(sentence, format, (words, upos, xpos, feats, sentence.labels))
-    numbering, blanks = numerals(len(words)), [BLANK] * len(words)
-    rows = zip(
-        numbering.ids,
-        words,
-        kept.lemmas,
-        upos or blanks,
-        xpos or blanks,
-        feats or blanks,
-        numbering.spell(sentence) or blanks,
-        sentence.labels or blanks,
-        kept.deps,
-        kept.misc,
-    )
-    lines = [*map("\t".join, rows), "\n"]
-    for n_before, row in reversed(kept.extras):
-        lines[n_before] = f"{row}\n{lines[n_before]}"
-    return "\n".join(kept.comments + lines)

@@ -8,8 +8,9 @@ from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from zpar_py.errors import InputError
+from zpar_py.formats import alternatives
 from zpar_py.formats.columns import Result, given, sentences_of
-from zpar_py.formats.streams import Batches, fault, numbered
+from zpar_py.formats.streams import Lines
 from zpar_py.formats.text import join_texts
 from zpar_py.sentence import BLANK, TAG_COLUMNS, WHITESPACE, Sentence, Source, check_lengths
 
@@ -34,10 +35,10 @@ class _Malformed(Exception):
     """What is wrong with an object; `read` adds where."""
 
 
-def read(batches: Batches, path: str) -> Iterator[Sentence]:
+def read(file: Lines) -> Iterator[Sentence]:
     """One sentence for each line, or as many as its ``sentences`` lists."""
-    for number, line in numbered(batches):
-        source = Source(path, number, "jsonl")
+    for number, line in file.numbered():
+        source = Source(file.name, number, "jsonl")
         if not line.strip(WHITESPACE):
             yield Sentence([], _source=source)
             continue
@@ -45,7 +46,8 @@ def read(batches: Batches, path: str) -> Iterator[Sentence]:
             record = _load(line)
             sentences = _split(_sentence(record), record.get("sentences"))
         except _Malformed as error:
-            raise fault(path, number, str(error)) from None
+            yield file.refuse(number, str(error))
+            continue
         other_keys = {key: value for key, value in record.items() if key not in KEYS}
         for sentence in sentences:
             sentence._source = source._replace(kept=Kept(other_keys, sentence is not sentences[-1]))
@@ -129,7 +131,7 @@ def _multiwords(rows: Any, n_words: int) -> list[tuple[int, int, str]] | None:
 
 
 def _split(whole: Sentence, spans: Any) -> list[Sentence]:
-    """Undo `_record` for an object of several sentences."""
+    """Undo `_analysis` for an object of several sentences."""
     if spans is None or (spans == [] and not whole.words):
         return [whole]
     if not (
@@ -165,12 +167,11 @@ def _split(whole: Sentence, spans: Any) -> list[Sentence]:
     return sentences
 
 
-def rejoin(results: Iterable[Result]) -> Iterator[Result]:
-    """Make one result again of the sentences that `read` took from one line."""
+def rejoin(results: Iterable[Result]) -> Iterator[list[Sentence]]:
+    """Each result as a list, and as one again the sentences that `read` took from one line."""
     held: list[Sentence] = []
     held_line = None
-    for result in results:
-        sentences = sentences_of(result)
+    for sentences in map(sentences_of, results):
         source = sentences[-1]._source if sentences else None
         if held and not (source and source[:2] == held_line):
             yield held
@@ -179,26 +180,40 @@ def rejoin(results: Iterable[Result]) -> Iterator[Result]:
             held += sentences
             held_line = source[:2]
         else:
-            yield held + sentences if held else result
+            yield held + sentences if held else sentences
             held = []
     if held:
         yield held
 
 
-def write(results: Iterable[Result]) -> Iterator[str]:
-    """One object for each result, an empty one too: a blank line is not JSON."""
-    for result in results:
-        line = _encode(_record(sentences_of(result)))
-        # JSON allows these three bare, but many programs take them for line breaks.
-        for character in "\x85\u2028\u2029":
-            if character in line:
-                line = line.replace(character, f"\\u{ord(character):04x}")
-        yield line + "\n"
+def write(sentences: list[Sentence]) -> str:
+    """One object, for an empty result too: a blank line is not JSON."""
+    line = _encode(_record(sentences))
+    # JSON allows these three bare, but many programs take them for line breaks.
+    for character in "\x85\u2028\u2029":
+        if character in line:
+            line = line.replace(character, f"\\u{ord(character):04x}")
+    return line + "\n"
 
 
 def _record(sentences: list[Sentence]) -> Record:
     kept = sentences[0]._source.kept if sentences and sentences[0]._source else None
     record = dict(kept.other_keys) if isinstance(kept, Kept) else {}
+    record |= _analysis(sentences)
+    if sentences and sentences[0].error:
+        record["error"] = sentences[0].error
+    if any(sentence.confidence for sentence in sentences):
+        record["confidence"] = [value for s in sentences for value in s.confidence or ()]
+    if any(sentence.nbest is not None for sentence in sentences):
+        ranked = alternatives.of_input(sentences)
+        record["nbest"] = [{"score": score, **_analysis(analysis)} for score, analysis in ranked]
+        for analysis in record["nbest"]:
+            analysis.pop("text", None)
+    return record
+
+
+def _analysis(sentences: list[Sentence]) -> Record:
+    record: Record = {}
     has_text = all(sentence.text is not None for sentence in sentences)
     if has_text:
         record["text"], starts = join_texts(sentences)

@@ -5,64 +5,113 @@ from __future__ import annotations
 import codecs
 import gzip
 import io
+import re
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, nullcontext
-from itertools import chain, repeat
+from itertools import chain, compress, count, repeat
 from typing import cast
 
-from zpar_py.errors import InputError
+from zpar_py.errors import InputError, OnError
 from zpar_py.files import atomic_write
-from zpar_py.sentence import MAX_LINE_LENGTH
-
-# Lines travel in batches, so that a reader can leave the work on each line to loops in C.
-Batches = Iterable[list[str]]
+from zpar_py.sentence import MAX_LINE_LENGTH, Sentence, stand_in
 
 CHUNK_SIZE = 1 << 16  # bytes
 BOM = "\ufeff"
+SPOILED = "\udc80"  # stands for a line that could not be decoded; no format with a syntax takes it
+_UNDECODED = re.compile("[\udc80-\udcff]")
 
 
-def fault(path: str, line: int, cause: str) -> InputError:
-    """The error for a line that cannot be read."""
-    return InputError(f"{path}, line {line}: {cause}")
+class Lines:
+    """The lines of a file, without their endings, as soon as they are complete.
+
+    With `on_error`, a line that is too long or not in `encoding` comes as SPOILED.
+    """
+
+    def __init__(self, path: str, name: str, encoding: str, on_error: OnError | None) -> None:
+        self.path, self.name, self.encoding, self.on_error = path, name, encoding, on_error
+        self.spoiled: dict[int, str] = {}  # why, by line
+
+    def refuse(self, number: int, cause: str = "") -> Sentence:
+        """Raise the error for a record, or else report it and return what keeps its place."""
+        error = self._fault(number, self.spoiled.pop(number, cause))
+        if self.on_error is None:
+            raise error from None
+        self.on_error(error)
+        return stand_in(error)
+
+    def numbered(self) -> Iterator[tuple[int, str]]:
+        return enumerate(chain.from_iterable(self.batches()), 1)
+
+    def blocks(self, spaces: str = " \t\r\xa0\u3000") -> Iterator[tuple[int, list[str]]]:
+        """Each run of lines between blank ones, without trailing `spaces`, and where it begins."""
+        number = 1
+        block: list[str] = []
+        for batch in chain(self.batches(), [[""]]):
+            lines = list(map(str.rstrip, batch, repeat(spaces)))
+            start = 0
+            for _ in range(lines.count("")):
+                blank = lines.index("", start)
+                block += lines[start:blank]
+                if block:
+                    yield number, block
+                number += len(block) + 1
+                block, start = [], blank + 1
+            block += lines[start:]
+
+    def batches(self) -> Iterator[list[str]]:
+        """Lines travel in batches, so that a reader can leave the work on each to loops in C."""
+        number, unfinished, at_start = 1, "", True
+        undecoded = f"the text is not {self.encoding.upper()}; name its encoding with --encoding"
+        errors = "surrogateescape" if self.on_error else "strict"
+        try:
+            for text in _decode(self.path, _decoder(self.name, self.encoding, errors)):
+                if at_start and text:
+                    text, at_start = text.removeprefix(BOM), False
+                text = unfinished + text
+                if "\r" in text:
+                    text = text.replace("\r\n", "\n")
+                lines = text.split("\n")
+                # Only the first line can be longer than a chunk. A last CR may be half of a CRLF.
+                if len(lines[0]) - lines[0].endswith("\r") > MAX_LINE_LENGTH:
+                    self._spoil(
+                        number,
+                        f"the line is longer than the limit of {MAX_LINE_LENGTH:,} characters",
+                    )
+                if self.on_error and _UNDECODED.search(text):
+                    for i in compress(count(), map(_UNDECODED.search, lines)):
+                        self._spoil(number + i, undecoded)
+                        lines[i] = SPOILED
+                if number in self.spoiled:
+                    lines[0] = SPOILED
+                unfinished = lines.pop()
+                number += len(lines)
+                yield lines
+        except UnicodeError:
+            raise self._fault(number, undecoded) from None
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise self._fault(number, f"the gzip data is damaged or cut short ({error})") from None
+        except OSError as error:
+            raise InputError(f"{self.name}: cannot read: {error.strerror or error}") from None
+        if unfinished:
+            yield [unfinished]
+
+    def _spoil(self, number: int, cause: str) -> None:
+        if self.on_error is None:
+            raise self._fault(number, cause)
+        self.spoiled.setdefault(number, cause)
+
+    def _fault(self, number: int, cause: str) -> InputError:
+        return InputError(f"{self.name}, line {number}: {cause}")
 
 
-def read_batches(path: str, name: str, encoding: str) -> Iterator[list[str]]:
-    """The lines of a file, without their endings, as soon as they are complete."""
-    too_long = f"the line is longer than the limit of {MAX_LINE_LENGTH:,} characters"
-    number, unfinished, at_start = 1, "", True
-    try:
-        for text in _decode(path, _decoder(name, encoding)):
-            if at_start and text:
-                text, at_start = text.removeprefix(BOM), False
-            text = unfinished + text
-            if "\r" in text:
-                text = text.replace("\r\n", "\n")
-            lines = text.split("\n")
-            # Only the first line can be longer than a chunk. A last CR may be half of a CRLF.
-            if len(lines[0]) - lines[0].endswith("\r") > MAX_LINE_LENGTH:
-                raise fault(name, number, too_long)
-            unfinished = lines.pop()
-            number += len(lines)
-            yield lines
-    except UnicodeError:
-        cause = f"the text is not {encoding.upper()}; name its encoding with --encoding"
-        raise fault(name, number, cause) from None
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise fault(name, number, f"the gzip data is damaged or cut short ({error})") from None
-    except OSError as error:
-        raise InputError(f"{name}: cannot read: {error.strerror or error}") from None
-    if unfinished:
-        yield [unfinished]
-
-
-def _decoder(name: str, encoding: str) -> codecs.IncrementalDecoder:
+def _decoder(name: str, encoding: str, errors: str) -> codecs.IncrementalDecoder:
     try:
         "a".encode(encoding)  # unlike the look-up below, refuses codecs such as base64
     except (LookupError, ValueError):
         raise InputError(f"{name}: unknown encoding {encoding!r}") from None
-    return codecs.getincrementaldecoder(encoding)()
+    return codecs.getincrementaldecoder(encoding)(errors)
 
 
 def _open(path: str) -> AbstractContextManager[io.BufferedIOBase]:
@@ -85,28 +134,6 @@ def _decode(path: str, decoder: codecs.IncrementalDecoder) -> Iterator[str]:
                     yield decoder.decode(data[i : i + 1])
                 raise
         yield decoder.decode(b"", final=True)
-
-
-def numbered(batches: Batches) -> Iterator[tuple[int, str]]:
-    """Each line with its number."""
-    return enumerate(chain.from_iterable(batches), 1)
-
-
-def blocks(batches: Batches) -> Iterator[tuple[int, list[str]]]:
-    """Each run of lines between blank ones, without trailing whitespace, and where it begins."""
-    number = 1
-    block: list[str] = []
-    for batch in chain(batches, [[""]]):
-        lines = list(map(str.rstrip, batch, repeat(" \t\r\xa0\u3000")))
-        start = 0
-        for _ in range(lines.count("")):
-            blank = lines.index("", start)
-            block += lines[start:blank]
-            if block:
-                yield number, block
-            number += len(block) + 1
-            block, start = [], blank + 1
-        block += lines[start:]
 
 
 def write_pieces(pieces: Iterable[str], path: str, name: str) -> None:

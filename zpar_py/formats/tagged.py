@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain, repeat
 
-from zpar_py.formats.columns import Result, cannot_hold, given, join_words, lacks, segmented
-from zpar_py.formats.streams import Batches, fault, numbered
+from zpar_py.formats.columns import cannot_hold, given, join_words, lacks, segmented
+from zpar_py.formats.streams import SPOILED, Lines
 from zpar_py.sentence import Sentence, Source, split_words
 
 SEPARATORS = ("/", "_")  # the first wins a tie
@@ -18,12 +18,12 @@ _LINE_ID = re.compile(r"\d{8}-\d\d-\d{3}-\d{3}/m")
 _GROUP_END = re.compile(r"(.+/[A-Za-z0-9]+)((?:\]/?[A-Za-z]+)+)")
 
 
-def read(batches: Batches, path: str) -> Iterator[Sentence]:
+def read(file: Lines) -> Iterator[Sentence]:
     """One sentence for each line, with the tags in `xpos`."""
-    lines = numbered(batches)
+    lines = file.numbered()
     separator, seen = _find_separator(lines)
     for number, line in chain(seen, lines):
-        source = Source(path, number, "tagged", separator)
+        source = Source(file.name, number, "tagged", separator)
         tokens = split_words(line)
         if tokens and _LINE_ID.fullmatch(tokens[0]):
             del tokens[0]
@@ -35,7 +35,8 @@ def read(batches: Batches, path: str) -> Iterator[Sentence]:
         words, _, tags = zip(*map(str.rpartition, tokens, repeat(separator)))
         if not (all(words) and all(tags)):
             token = next(token for token in tokens if not _is_tagged(token, separator))
-            raise fault(path, number, f"expected word{separator}TAG, found {token[:60]!r}")
+            yield file.refuse(number, f"expected word{separator}TAG, found {token[:60]!r}")
+            continue
         yield Sentence(list(words), xpos=given(list(tags)), _source=source)
 
 
@@ -48,7 +49,7 @@ def _find_separator(lines: Iterator[tuple[int, str]]) -> tuple[str, list[tuple[i
     seen = []
     for number, line in lines:
         seen.append((number, line))
-        tokens = split_words(line)
+        tokens = [] if line is SPOILED else split_words(line)
         suited = [sum(_is_tagged(token, mark) for token in tokens) for mark in SEPARATORS]
         if suited[0] != suited[1] or suited[0] < len(tokens) or len(seen) == MAX_LOOK_AHEAD:
             return SEPARATORS[suited.index(max(suited))], seen
@@ -68,10 +69,9 @@ def _ungroup(tokens: list[str]) -> None:
                 tokens[first] = tokens[first][1:]
 
 
-def write(results: Iterable[Result]) -> Iterator[str]:
-    """One line for each result, with the separator that it was read with."""
-    for result in results:
-        yield " ".join(map(_line, segmented(result, "tagged"))) + "\n"
+def write(sentences: list[Sentence]) -> str:
+    """One line, with the separator that it was read with."""
+    return " ".join(map(_line, segmented(sentences, "tagged"))) + "\n"
 
 
 def _line(sentence: Sentence) -> str:

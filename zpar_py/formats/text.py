@@ -2,46 +2,48 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from itertools import repeat
 
 from zpar_py.columns.unicode import is_unspaced
-from zpar_py.formats.columns import Result, cannot_hold, sentences_of
-from zpar_py.formats.streams import Batches, blocks, fault, numbered
+from zpar_py.formats.columns import cannot_hold
+from zpar_py.formats.streams import SPOILED, Lines
 from zpar_py.sentence import MAX_LINE_LENGTH, WHITESPACE, Sentence, Source, tokens
 
 
-def read(batches: Batches, path: str) -> Iterator[Sentence]:
+def read(file: Lines) -> Iterator[Sentence]:
     """Each line, untouched, as the text of a sentence that has no words yet."""
-    for number, line in numbered(batches):
-        yield Sentence([], text=line, _source=Source(path, number, "text"))
+    for number, line in file.numbered():
+        if line is SPOILED:
+            yield file.refuse(number)
+        else:
+            yield Sentence([], text=line, _source=Source(file.name, number, "text"))
 
 
-def read_wrapped(batches: Batches, path: str) -> Iterator[Sentence]:
+def read_wrapped(file: Lines) -> Iterator[Sentence]:
     """Each run of lines between blank ones as one text.
 
     A line break becomes a space, except between two characters of a script that has no spaces.
     """
-    stripped = ([line.strip(WHITESPACE) for line in batch] for batch in batches)
-    for number, lines in blocks(stripped):
-        pieces = [lines[0]]
-        for line in lines[1:]:
-            pieces.append(
-                line if is_unspaced(pieces[-1][-1]) and is_unspaced(line[0]) else f" {line}"
-            )
+    for number, lines in file.blocks(WHITESPACE):
+        pieces: list[str] = []
+        for line in map(str.lstrip, lines, repeat(WHITESPACE)):
+            touches = not pieces or (is_unspaced(pieces[-1][-1]) and is_unspaced(line[0]))
+            pieces.append(line if touches else f" {line}")
         text = "".join(pieces)
-        if len(text) > MAX_LINE_LENGTH:
-            raise fault(path, number, f"the paragraph has over {MAX_LINE_LENGTH:,} characters")
-        yield Sentence([], text=text, _source=Source(path, number, "wrapped"))
+        if SPOILED in lines:
+            yield file.refuse(number + lines.index(SPOILED))
+        elif len(text) > MAX_LINE_LENGTH:
+            yield file.refuse(number, f"the paragraph has over {MAX_LINE_LENGTH:,} characters")
+        else:
+            yield Sentence([], text=text, _source=Source(file.name, number, "wrapped"))
 
 
-def write(results: Iterable[Result]) -> Iterator[str]:
-    """One line for each result."""
-    for result in results:
-        sentences = sentences_of(result)
-        line, _ = join_texts(sentences)
-        if "\n" in line:
-            raise cannot_hold(sentences[0], "text", "\n")
-        yield line + "\n"
+def write(sentences: list[Sentence]) -> str:
+    line, _ = join_texts(sentences)
+    if "\n" in line:
+        raise cannot_hold(sentences[0], "text", "\n")
+    return line + "\n"
 
 
 def join_texts(sentences: list[Sentence]) -> tuple[str, list[int]]:

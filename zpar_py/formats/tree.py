@@ -11,9 +11,8 @@ its dependents, and an arrow leaves that line for each dependent.
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Iterable, Iterator
 
-from zpar_py.formats.columns import Result, check_cells, lacks, segmented
+from zpar_py.formats.columns import as_blocks, check_cells, lacks
 from zpar_py.sentence import Sentence
 from zpar_py.trees import check_tree, dependents_of
 
@@ -22,10 +21,9 @@ MAX_LANES = 24
 MAX_PADDING = 24
 
 
-def write(results: Iterable[Result]) -> Iterator[str]:
+def write(sentences: list[Sentence]) -> str:
     """One picture for each sentence, and a blank line after it."""
-    for result in results:
-        yield "".join(map(_picture, segmented(result, "tree")))
+    return "".join(map(_picture, as_blocks(sentences, "tree")))
 
 
 def _picture(sentence: Sentence) -> str:

@@ -2,46 +2,48 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from zpar_py.formats.columns import Result, check_cells, given, lacks, numerals, segmented
-from zpar_py.formats.streams import Batches, blocks, fault
+from zpar_py.formats.columns import as_blocks, check_cells, given, lacks, numerals
+from zpar_py.formats.streams import Lines
 from zpar_py.sentence import BLANK, Sentence, Source
 
 ROOT = -1
 WORD, TAG, HEAD, LABEL = range(4)
 
 
-def read(batches: Batches, path: str) -> Iterator[Sentence]:
+def read(file: Lines) -> Iterator[Sentence]:
     """One sentence for each block. The labels, or the heads and labels, may be left out."""
-    for first, lines in blocks(batches):
+    for first, lines in file.blocks():
         rows = [line.split("\t") for line in lines]
-        numbering = numerals(len(rows), ROOT)
-        width = len(rows[0])
-        for number, row in enumerate(rows, first):
-            if len(row) != width or not 2 <= width <= 4:
-                expected = width if 2 <= width <= 4 else "2 to 4"
-                cause = f"expected {expected} tab-separated columns, found {len(row)}"
-                raise fault(path, number, cause)
-            if not all(row):
-                raise fault(path, number, f"column {row.index('') + 1} is empty")
-            if width > HEAD and row[HEAD] not in numbering.head_of:
-                cause = f"the head must be a number from -1 to {len(rows) - 1}, not {row[HEAD]!r}"
-                raise fault(path, number, cause)
+        if fault := next(_faults(rows, first), None):
+            yield file.refuse(*fault)
+            continue
         columns = [*map(list, zip(*rows)), [], []]
         yield Sentence(
             columns[WORD],
             xpos=given(columns[TAG]),
-            heads=numbering.parse(columns[HEAD]),
+            heads=numerals(len(rows), ROOT).parse(columns[HEAD]),
             labels=given(columns[LABEL]),
-            _source=Source(path, first, "zpar-dep"),
+            _source=Source(file.name, first, "zpar-dep"),
         )
 
 
-def write(results: Iterable[Result]) -> Iterator[str]:
+def _faults(rows: list[list[str]], first: int) -> Iterator[tuple[int, str]]:
+    heads, width = numerals(len(rows), ROOT).head_of, len(rows[0])
+    for number, row in enumerate(rows, first):
+        if len(row) != width or not 2 <= width <= 4:
+            expected = width if 2 <= width <= 4 else "2 to 4"
+            yield number, f"expected {expected} tab-separated columns, found {len(row)}"
+        elif not all(row):
+            yield number, f"column {row.index('') + 1} is empty"
+        elif width > HEAD and row[HEAD] not in heads:
+            yield number, f"the head must be a number from -1 to {len(rows) - 1}, not {row[HEAD]!r}"
+
+
+def write(sentences: list[Sentence]) -> str:
     """One block for each sentence, with as many columns as it fills."""
-    for result in results:
-        yield "".join(map(_block, segmented(result, "zpar-dep")))
+    return "".join(map(_block, as_blocks(sentences, "zpar-dep")))
 
 
 def _block(sentence: Sentence) -> str:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from itertools import chain, count
 
 import numpy as np
 
-from zpar_py.arrays import Ints, lengths
-from zpar_py.reference.features import Dropout, Extractor
+from zpar_py.arrays import Batch, Ints, lengths
+from zpar_py.reference.features import Dropout, Extractor, Features
 from zpar_py.reference.weights import Table
 from zpar_py.settings import Learning, Search
 from zpar_py.systems.base import State, System
@@ -23,7 +24,9 @@ class Item:
     score: int = 0
     parent: Item | None = None
     action: int = NONE
+    step: int = NONE  # the action with its parent's branch
     is_gold: bool = True
+    branch: int = 0
 
     def history(self) -> list[Item]:
         """The items from the first action's up to this one."""
@@ -47,36 +50,36 @@ class Beam:
         self.margin = search.margin * unit
         self.move_of = np.array(system.layout.move_of())
         self.merged_fields = extractor.plan.fields
+        self.dropout = Dropout()
 
-    def analyses(self, columns: Ints) -> list[Item]:
-        """The finished items that the beam holds once the best is finished, best first."""
-        agenda = [self.begin(columns)]
+    def agendas(self, sentence: Batch) -> Iterator[list[Item]]:
+        """The beam after each step, best first, until its best item is finished."""
+        agenda = [self.begin(sentence)]
         while not self.system.finished(agenda[0].state):
-            agenda = self.advance(agenda, self.score(agenda, columns, Dropout()), NONE)
-        return [item for item in agenda if self.system.finished(item.state)]
+            agenda = self.branches(agenda)
+            agenda = self.advance(agenda, self.score(agenda), NONE)
+            yield agenda
 
     def violation(
-        self, columns: Ints, oracle: list[int], learning: Learning, dropout: Dropout
+        self, sentence: Batch, oracle: list[int], learning: Learning
     ) -> tuple[Item, Item] | None:
-        """A gold prefix and a wrong one that scores as much, or None if search ends on gold."""
-        gold = self.begin(columns)
+        """A gold prefix and a wrong one to update on, or None if search ends on gold."""
+        gold = self.begin(sentence)
         agenda, worst = [gold], None
-        for step in count():
-            if step >= len(oracle) and self.system.finished(agenda[0].state):
+        for n_steps in count():
+            if n_steps >= len(oracle) and self.system.finished(agenda[0].state):
                 break
-            legal = self.legal(gold.state)
-            action = oracle[step] if step < len(oracle) else legal[0]  # IDLE pads a short gold
-            if action not in legal:
-                raise RuntimeError("the oracle chose an illegal action")
-            scores = self.score([*agenda, gold], columns, dropout)
+            gold, action = self.follow(gold, oracle[n_steps] if n_steps < len(oracle) else NONE)
+            agenda = self.branches(agenda)
+            scores = self.score([*agenda, gold])
             scores[:, action] -= learning.penalty
-            gold = self.extend(gold, action, gold.score + scores[-1, action], action)
-            agenda = self.advance(agenda, scores, action)
+            gold = self.extend(gold, action, gold.score + scores[-1, action], NONE)
+            agenda = self.advance(agenda, scores, gold.step)
 
             best = agenda[0]
-            if learning.update == "early":
+            if learning.update != "max-violation":
                 worst = (gold, best)
-                if not any(item.is_gold for item in agenda):
+                if learning.update == "early" and not any(item.is_gold for item in agenda):
                     break
             elif not best.is_gold and (
                 worst is None or best.score - gold.score >= worst[1].score - worst[0].score
@@ -84,26 +87,53 @@ class Beam:
                 worst = (gold, best)
         return None if agenda[0].is_gold else worst
 
-    def begin(self, columns: Ints) -> Item:
-        self.system.begin(columns)
+    def follow(self, item: Item, step: int) -> tuple[Item, int]:
+        """The branch and the action of a step. For NONE, they are the IDLE of a finished item."""
+        branch, action = divmod(max(step, 0), len(self.move_of))
+        item = self.enter(item, branch)
+        legal = self.legal(item.state)
+        if step != NONE and action not in legal:
+            raise RuntimeError("the oracle chose an illegal action")
+        return item, legal[0] if step == NONE else action
+
+    def begin(self, sentence: Batch) -> Item:
+        self.columns = sentence.columns
+        self.system.begin(sentence)
         state = [NONE] * self.system.layout.n_fields
         self.system.start(state)
         return Item(state)
+
+    def branches(self, agenda: list[Item]) -> list[Item]:
+        found = []
+        for item in agenda:
+            self.system.offered = []
+            self.system.branch(item.state)
+            found += [self.enter(item, branch) for branch in self.system.offered]
+        return found
+
+    def enter(self, item: Item, branch: int) -> Item:
+        if self.system.layout.branches:
+            item = replace(item, state=item.state.copy(), branch=branch)
+            self.system.enter(item.state, branch)
+        return item
 
     def legal(self, state: State) -> list[int]:
         self.system.allowed = []
         self.system.legal(state)
         return self.system.allowed
 
-    def score(self, items: list[Item], columns: Ints, dropout: Dropout) -> Ints:
+    def features(self, items: list[Item]) -> Features:
+        features = self.extractor.extract(np.array([item.state for item in items]), self.columns)
+        return features.select(self.dropout.keeps(features.keys))
+
+    def score(self, items: list[Item]) -> Ints:
         """The score of every action after every item: its own weights plus those of its move."""
-        features = self.extractor.extract(np.array([item.state for item in items]), columns)
-        scores = self.table.sum_rows(features.select(dropout.keeps(features.keys)), len(items))
+        scores = self.table.sum_rows(self.features(items), len(items))
         n_moves = len(self.system.layout.moves)
         scores[:, n_moves:] += scores[:, self.move_of[n_moves:]]
         return scores
 
-    def advance(self, agenda: list[Item], scores: Ints, gold_action: int) -> list[Item]:
+    def advance(self, agenda: list[Item], scores: Ints, gold_step: int) -> list[Item]:
         """Expand every item by every legal action, and keep the best."""
         legal = [self.legal(item.state) for item in agenda]
         parents = np.repeat(np.arange(len(agenda)), lengths(legal))
@@ -116,17 +146,14 @@ class Beam:
         chosen = np.lexsort((actions, parents, -totals))[: self.search.beam_size]
         if self.margin:
             chosen = chosen[totals[chosen] >= totals.max() - self.margin]
-        items = [
-            self.extend(agenda[parents[i]], actions[i], totals[i], gold_action) for i in chosen
-        ]
+        items = [self.extend(agenda[parents[i]], actions[i], totals[i], gold_step) for i in chosen]
         return self.merge(items) if self.search.merge else items
 
-    def extend(self, parent: Item, action: int, score: int, gold_action: int) -> Item:
-        state = parent.state.copy()
+    def extend(self, parent: Item, action: int, score: int, gold_step: int) -> Item:
+        state, step = parent.state.copy(), parent.branch * len(self.move_of) + int(action)
         self.system.apply(state, int(action))
-        return Item(
-            state, int(score), parent, int(action), parent.is_gold and action == gold_action
-        )
+        is_gold = parent.is_gold and step == gold_step
+        return Item(state, int(score), parent, int(action), step, is_gold)
 
     def merge(self, items: list[Item]) -> list[Item]:
         first: dict[tuple[int, ...], Item] = {}

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable
-from itertools import chain, pairwise
+from itertools import chain
 
 import numpy as np
 
 from zpar_py.arrays import Batch, Decoded, Paths, bounds_of, lengths
-from zpar_py.reference.beam import Beam
+from zpar_py.reference.beam import Beam, Item
 from zpar_py.reference.features import Extractor
 from zpar_py.reference.weights import Table
 from zpar_py.settings import Search
@@ -30,10 +31,12 @@ class Decoder:
 
     def decode(self, batch: Batch, n_best: int = 1) -> Decoded:
         """Up to `n_best` analyses of each sentence, best first."""
-        sentences = (batch.columns[:, first:stop] for first, stop in pairwise(batch.bounds))
-        found = [self.beam.analyses(columns)[:n_best] for columns in sentences]
+        found = [self.analyses(batch.sentence(i))[:n_best] for i in range(len(batch.bounds) - 1)]
         items = list(chain.from_iterable(found))
-        paths = [[step.action for step in item.history()] for item in items]
-        actions = np.fromiter(chain.from_iterable(paths), np.int32)
+        paths = Paths.of([[item.step for item in last.history()] for last in items])
         scores = np.array([item.score for item in items], np.int64)
-        return Decoded(Paths(actions, bounds_of(lengths(paths))), scores, bounds_of(lengths(found)))
+        return Decoded(paths, scores, bounds_of(lengths(found)))
+
+    def analyses(self, sentence: Batch) -> list[Item]:
+        (last,) = deque(self.beam.agendas(sentence), maxlen=1)
+        return [item for item in last if self.beam.system.finished(item.state)]

@@ -41,6 +41,9 @@ class Extractor:
         self.plan = plan
         templates = plan.templates
         self.seeds = np.array([template.seed for template in templates], np.uint64)
+        joined = [template.joined or _PADDING for template in templates]
+        self.joined = np.array([atom.field for atom in joined])
+        self.joined_factors = np.array([atom.factor for atom in joined], np.uint64)
         self.spans = [(t, template.span) for t, template in enumerate(templates) if template.span]
         self.plain = np.flatnonzero([not template.span for template in templates])
         atoms = [(*template.atoms, *[_PADDING] * MAX_ATOMS)[:MAX_ATOMS] for template in templates]
@@ -63,6 +66,8 @@ class Extractor:
 
         factors = self.factors[templates]
         keys = self.seeds[templates] + (values.astype(np.uint64) * factors).sum(axis=1)
+        joined = np.take_along_axis(rows, self.joined[templates, None], axis=1)[:, 0]
+        keys += joined.astype(np.uint64) * self.joined_factors[templates]
         keys = (keys ^ (keys >> np.uint64(32))) * np.uint64(GOLDEN) | np.uint64(1)
         keys[((values == NONE) | (factors == 0)).all(axis=1)] = 0  # the template does not fire
         return Features(items, templates, keys)

@@ -41,6 +41,13 @@ class Learner:
         self.beam = Beam(systems[0], extractor, self.weights, search, unit=1)
         self.n_seen = 0
 
+    def restore(self, weights: Weights, totals: Ints, n_seen: int) -> None:
+        """Start from what `export` gave after `n_seen` sentences. Call it before `learn`."""
+        keys, actions = np.repeat(weights.keys, weights.sizes), weights.actions.astype(np.int64)
+        self.weights.add(keys, actions, weights.values.astype(np.int64))
+        self.totals.add(keys, actions, totals)
+        self.n_seen = n_seen
+
     def learn(self, order: Ints) -> int:
         """Visit the sentences in `order`, a mini-batch at a time; return how many were wrong."""
         n_wrong = 0
@@ -60,27 +67,25 @@ class Learner:
 
     def update(self, sentence: int, visit: int) -> tuple[Keys, Ints, Ints] | None:
         """Φ(gold prefix) − Φ(wrong prefix), as keys, actions and amounts; None if gold wins."""
-        columns = self.batch.columns[:, slice(*self.batch.bounds[sentence : sentence + 2])]
         oracle = self.gold.actions[slice(*self.gold.bounds[sentence : sentence + 2])].tolist()
-        dropout = Dropout(scramble(visit), int(self.learning.dropout * 2**64))
-        violation = self.beam.violation(columns, oracle, self.learning, dropout)
+        self.beam.dropout = Dropout(scramble(visit), int(self.learning.dropout * 2**64))
+        violation = self.beam.violation(self.batch.sentence(sentence), oracle, self.learning)
         if violation is None:
             return None
-        gold, wrong = (self.phi(item, columns, dropout) for item in violation)
+        gold, wrong = map(self.phi, violation)
         amounts = np.repeat([1, -1], [len(gold[0]), len(wrong[0])])
         return np.concatenate([gold[0], wrong[0]]), np.concatenate([gold[1], wrong[1]]), amounts
 
-    def phi(self, item: Item, columns: Ints, dropout: Dropout) -> tuple[Keys, Ints]:
+    def phi(self, item: Item) -> tuple[Keys, Ints]:
         """The key and the action of each weight that counts towards the score of `item`."""
         steps = item.history()
-        states = np.array([step.parent.state for step in steps if step.parent])
-        features = self.extractor.extract(states, columns)
+        features = self.beam.features([step.parent for step in steps if step.parent])
         actions = np.array([step.action for step in steps])[features.items]
         moves = self.beam.move_of[actions]
 
         joins = np.array([(t.moves, t.by_action, t.by_move) for t in self.extractor.plan.templates])
         fires_on, by_action, by_move = joins[features.templates].T
-        fires = dropout.keeps(features.keys) & (fires_on >> moves & 1 == 1)
+        fires = fires_on >> moves & 1 == 1
         labelled = actions != moves
         own = fires & labelled & (by_action == 1)
         shared = fires & (~labelled | (by_move == 1))

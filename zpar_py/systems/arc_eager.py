@@ -4,7 +4,8 @@ State: a stack with S0 on top, and a queue of words that starts at N0. SHIFT pus
 adds the arc S0 -> N0 and pushes N0. LEFT(l) adds N0 -> S0 and pops. REDUCE pops a word that has
 its head. POP-ROOT pops the last word, the root, so that every parse takes 2n actions.
 
-The last word is pushed only when just one word is left without a head. So every path ends in a tree.
+The last word is pushed only when just one word is left without a head, so every path ends in a
+tree. Given arcs are honoured by never burying or popping a word that one of them still needs.
 """
 
 from __future__ import annotations
@@ -18,7 +19,12 @@ from .base import State, System
 
 SHIFT, REDUCE, POP_ROOT, LEFT, RIGHT, FIRST_LEFT = range(6)  # moves, then the labelled actions
 
-# A word's dependents on one side take six fields of the state. An arc's label is its action.
+# Columns, which are 0 unless heads are given: how far a word is from its given head, and from the
+# first and the last word that it is given to hold. A given root's head lies beyond the last word.
+TO_HEAD, LEFT_REACH, RIGHT_REACH = 1, 2, 3
+
+# A word's dependents on one side take six fields of the state. The labels of LEFT have even numbers
+# there and those of RIGHT odd ones, so that new labels leave the old features as they are.
 OUTER, OUTER_LABEL, SECOND, SECOND_LABEL, VALENCY, LABEL_SET, SIDE = range(7)
 # The state opens with what a pop restores: S0, its heads, the stack below it, its dependents.
 S0, S0_LABEL, S0H, S0H_LABEL, S0H2, S1, BELOW, S0_LEFT = range(8)
@@ -67,7 +73,7 @@ def make_layout(left_labels: Sequence[str], right_labels: Sequence[str]) -> Layo
         n_fields=N_FIELDS,
         values=values,
         positions=positions,
-        columns=("w",),
+        columns=("w", "to_head", "left_reach", "right_reach"),
         cache_groups=[
             (N0,),
             (S0, N0, DISTANCE),
@@ -96,27 +102,41 @@ class ArcEager(System):
         elif state[N0] == self.n_tokens:
             self.allow(POP_ROOT if state[S0H] == NONE else REDUCE)
         else:
-            is_last = state[N0] == self.n_tokens - 1
-            # The oracle reduces as late as it can, so REDUCE SHIFT only repeats another path.
-            if not is_last and not state[JUST_REDUCED]:
-                self.allow(SHIFT)
-            if state[S0H] == NONE:
-                self.allow_range(FIRST_LEFT, self.first_right)
-            else:
-                self.allow(REDUCE)
-            if not is_last or state[N_HEADLESS] == 1:
-                self.allow_range(self.first_right, self.n_actions)
+            self.allow_pops(state, state[S0], state[N0])
+            self.allow_pushes(state, state[S0], state[N0])
+
+    def allow_pops(self, state: State, s0: int, n0: int) -> None:
+        if s0 + self.read(RIGHT_REACH, s0) >= n0:
+            return
+        to_head = self.read(TO_HEAD, s0)
+        if state[S0H] != NONE:
+            self.allow(REDUCE)
+        elif to_head == 0 or s0 + to_head == n0:
+            self.allow_for(s0, FIRST_LEFT, self.first_right)
+
+    def allow_pushes(self, state: State, s0: int, n0: int) -> None:
+        if n0 - self.read(LEFT_REACH, n0) <= s0:
+            return
+        to_head = self.read(TO_HEAD, n0)
+        is_last = n0 + self.read(RIGHT_REACH, n0) == self.n_tokens - 1  # or is given it to hold
+        # The oracle reduces as late as it can, so REDUCE SHIFT only repeats another path. But a
+        # word that waits for its given head has no other way on.
+        if not is_last and (to_head > 0 or (to_head == 0 and not state[JUST_REDUCED])):
+            self.allow(SHIFT)
+        if (to_head == 0 or n0 + to_head == s0) and (not is_last or state[N_HEADLESS] == 1):
+            self.allow_for(n0, self.first_right, self.n_actions)
 
     def apply(self, state: State, action: int) -> None:
         if action == SHIFT:
             self.push(state, NONE)
             state[N_HEADLESS] += 1
         elif action >= self.first_right:
-            self.attach(state, S0_RIGHT, state[N0], action, action - self.first_right)
-            self.push(state, action)
+            label = 2 * (action - self.first_right) + 1
+            self.attach(state, S0_RIGHT, state[N0], label)
+            self.push(state, label)
         else:
             if action >= FIRST_LEFT:
-                self.attach(state, N0_LEFT, state[S0], action, action - FIRST_LEFT)
+                self.attach(state, N0_LEFT, state[S0], 2 * (action - FIRST_LEFT))
                 state[N_HEADLESS] -= 1
             self.pop(state)
         state[JUST_REDUCED] = action == REDUCE
@@ -151,15 +171,15 @@ class ArcEager(System):
         for field in range(N0_LEFT):
             state[field] = below[field]
 
-    def attach(self, state: State, side: int, dependent: int, action: int, label: int) -> None:
+    def attach(self, state: State, side: int, dependent: int, label: int) -> None:
         state[side + SECOND] = state[side + OUTER]
         state[side + SECOND_LABEL] = state[side + OUTER_LABEL]
         state[side + OUTER] = dependent
-        state[side + OUTER_LABEL] = action
+        state[side + OUTER_LABEL] = label
         state[side + VALENCY] += 1
         # Each of the 59 commonest labels has a bit to itself; rarer ones have a pair of bits.
         bit = 1
-        state[side + LABEL_SET] |= bit << label % 59 | bit << label % 61
+        state[side + LABEL_SET] |= bit << label // 2 % 59 | bit << label // 2 % 61
 
     def clear(self, state: State, side: int) -> None:
         for field in range(side + OUTER, side + VALENCY):
@@ -167,7 +187,7 @@ class ArcEager(System):
         state[side + VALENCY] = state[side + LABEL_SET] = 0
 
     def arcs(self, actions: list[int]) -> tuple[list[int], list[int]]:
-        """The head of each word, from 1 and with 0 for the root, and the action that attached it."""
+        """Each word's head, from 1 and with 0 for the root, and the action that attached it."""
         heads, made_by = [0] * (len(actions) // 2), [POP_ROOT] * (len(actions) // 2)
         stack, n0 = [], 0
         for action in actions:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Any
+from itertools import pairwise
 
+from zpar_py.arrays import Batch
 from zpar_py.systems.layout import Layout
 
 State = list[int]
@@ -17,14 +18,16 @@ class System:
 
     Search ends when the best item is finished. Where sequences differ in length, a finished state
     must allow exactly one action, an IDLE, which is scored like any other.
+
+    Where an action takes an argument that depends on the sentence, such as any unused word, a state
+    first branches: each argument gets a copy of it, whose features then judge that argument.
     """
 
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
         self.n_tokens = 0
         self.allowed: list[int] = []
-        self._columns: Any = None
-        self._kept: list[State] = []
+        self.offered: list[int] = []
 
     def start(self, state: State) -> None:
         """Turn `state`, whose fields are all NONE, into the first state."""
@@ -42,16 +45,34 @@ class System:
         """Whether `state` is a whole analysis of the sentence."""
         raise NotImplementedError
 
-    def begin(self, columns: Any) -> None:
-        """Take up a new sentence: one row of `columns` for each column, one entry a token."""
-        self._columns = columns.tolist()
-        self.n_tokens = columns.shape[1]
-        self._kept = []
+    def branch(self, state: State) -> None:
+        """Call `offer` for each branch of `state`, in rising order. A finished state has only 0."""
+        self.offer(0)
+
+    def enter(self, state: State, branch: int) -> None:
+        """Change `state`, a copy of the one that offered `branch`, so that templates can see it."""
+
+    def begin(self, sentence: Batch) -> None:
+        """Take up a new sentence."""
+        self._columns: list[list[int]] = sentence.columns.tolist()
+        self.n_tokens = len(self._columns[0])
+        self._choices: list[list[int]] = [[]] * self.n_tokens
+        if sentence.choices:
+            actions, bounds = sentence.choices
+            self._choices = [actions[first:stop].tolist() for first, stop in pairwise(bounds)]
+        self._kept: list[State] = []
 
     def read(self, column: int, token: int) -> int:
         """The value that one of the layout's columns has for a token."""
         assert 0 <= token < self.n_tokens
-        return int(self._columns[column][token])
+        return self._columns[column][token]
+
+    def n_choices(self, token: int) -> int:
+        """How many choices the input limits a token to, or 0 if it is free."""
+        return len(self._choices[token])
+
+    def choice(self, token: int, number: int) -> int:
+        return self._choices[token][number]
 
     def allow(self, action: int) -> None:
         self.allowed.append(action)
@@ -59,6 +80,14 @@ class System:
     def allow_range(self, first: int, stop: int) -> None:
         """Allow the actions from `first` up to `stop`, which are all labels of one move."""
         self.allowed += range(first, stop)
+
+    def allow_for(self, token: int, first: int, stop: int) -> None:
+        """The same, but only those among the token's choices, if it has any."""
+        choices = self._choices[token] or range(first, stop)
+        self.allowed += [action for action in choices if first <= action < stop]
+
+    def offer(self, branch: int) -> None:
+        self.offered.append(branch)
 
     def keep(self, state: State) -> int:
         """Store a copy of `state`, at most once an action, and return its number for `kept`."""

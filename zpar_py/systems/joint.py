@@ -39,7 +39,8 @@ PAPER = segmenter.PAPER | Templates(
 
 
 class Pruning:
-    """What each word may be tagged with, as tables. Tags are numbers, with the open ones first.
+    """What each word may be tagged with, as tables. Tags are numbers: `n_open` open ones, then
+    `n_closed` closed ones, then any open ones that fine-tuning added.
 
     `known` gives the tags that each frequent word, and each word with a closed tag, may take.
     """
@@ -48,16 +49,18 @@ class Pruning:
         self,
         tags: Sequence[str],
         n_open: int,
+        n_closed: int,
         max_lengths: Sequence[int],
         known: Mapping[str, Sequence[int]],
     ) -> None:
-        if not 0 < n_open <= len(tags) == len(max_lengths):
+        if not 0 < n_open <= n_open + n_closed <= len(tags) == len(max_lengths):
             raise ValueError("each tag needs a maximum length, and some tag must be open")
         self.n_open = n_open
         number = {word: i for i, word in enumerate(known, 1)}
         # Row 0 stands for any word that is not known.
         self.takes = np.zeros((len(known) + 1, len(tags)), np.uint8)
-        self.takes[0, :n_open] = True
+        is_open = [not 0 <= tag - n_open < n_closed for tag in range(len(tags))]
+        self.takes[0] = is_open
         # The known word that makes up the first characters of another.
         self.prefixes = np.zeros((len(known) + 1, max(map(len, known), default=0) + 1), np.int32)
         for word, i in number.items():
@@ -69,7 +72,7 @@ class Pruning:
         self.reach = np.zeros(self.takes.shape, np.int32)
         for length in range(self.prefixes.shape[1]):
             self.reach[self.takes[self.prefixes[:, length]] == 1] = length
-        self.reach[:, :n_open] = max_lengths[:n_open]
+        self.reach[:, is_open] = np.array(max_lengths)[is_open]
 
         base = segmenter.LAYOUT
         self.layout = replace(
@@ -114,6 +117,9 @@ class Joint(Segmenter):
                 if boundary == FORBIDDEN or not self.takes[word, state[TAG]]:
                     return
 
+        if self.n_choices(state[NEXT]):  # what the user gives overrules the pruning
+            self.allow_for(state[NEXT], FIRST_TAG, FIRST_TAG + self.n_tags)
+            return
         self.allow_range(FIRST_TAG, FIRST_TAG + self.n_open)
         match = self.read(MATCH, state[NEXT])
         for tag in range(self.n_open, self.n_tags):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 NONE = -1  # a field that points at no token or holds no value
 
@@ -35,6 +36,8 @@ class Layout:
     implied : mapping of int to sequence of int
         Fields whose value, within a sentence, follows from some others. States are told apart by
         those others, which may be fewer.
+    branches : bool
+        Whether the system defines `branch` and `enter`.
     """
 
     moves: Mapping[str, Sequence[str]]
@@ -45,14 +48,26 @@ class Layout:
     cache_groups: Sequence[Sequence[int]]
     spans: Mapping[str, tuple[int, int]] = field(default_factory=dict)
     implied: Mapping[int, Sequence[int]] = field(default_factory=dict)
+    branches: bool = False
 
     def move_of(self) -> list[int]:
         """The move of each action."""
         labelled = [move for move, labels in enumerate(self.moves.values()) for _ in labels]
         return [*range(len(self.moves)), *labelled]
 
-    def describe(self, actions: Sequence[int]) -> str:
-        """Actions as the papers write them: ``SHIFT LEFT(nsubj)``."""
+    def step(self, action: int, branch: int) -> int:
+        """The one number by which oracles and results give an action that is taken in a branch."""
+        return branch * self.n_actions + action
+
+    @cached_property
+    def n_actions(self) -> int:
+        return len(self.move_of())
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Each action as the papers write it: ``SHIFT``, ``LEFT(nsubj)``."""
         labelled = [f"{move}({label})" for move, labels in self.moves.items() for label in labels]
-        names = [*self.moves, *labelled]
-        return " ".join(names[action] for action in actions)
+        return [*self.moves, *labelled]
+
+    def describe(self, actions: Sequence[int]) -> str:
+        return " ".join(self.names[action] for action in actions)

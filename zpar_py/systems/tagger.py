@@ -14,14 +14,14 @@ from collections.abc import Iterable
 import numpy as np
 
 from zpar_py.systems.layout import Layout
-from zpar_py.templates import Templates
+from zpar_py.templates import Templates, hash_name
 
 from .base import State, System
 
 Tag = tuple[str, ...]
 
 TAG = 0  # the move, and the root of the trie
-NEXT, PARTIAL, PREV_TAG, PREV_PREV_TAG, PREV_COARSE, PREV_PREV_COARSE = range(6)  # state
+NEXT, NODE, PARTIAL, PREV_TAG, PREV_PREV_TAG, PREV_COARSE, PREV_PREV_COARSE = range(7)  # state
 
 # Collins (2002), who takes the spelling features from Ratnaparkhi (1996).
 PAPER = Templates(
@@ -44,10 +44,12 @@ class Trie:
         parents = [self.number[prefix[: len(prefix) - 1]] for prefix in self.nodes[1:]]
         first_child = 1 + np.searchsorted(parents, np.arange(len(self.nodes) + 1))
         self.first_child = first_child.astype(np.int64)
-        self.coarse = np.array([self.number[prefix[:1]] for prefix in self.nodes], np.int64)
+        # Features know a tag by the hash of its name, so that they outlast the coming of new tags.
+        self.code = np.array([hash_name("\t".join(node)) for node in self.nodes], np.int64)
+        self.coarse = self.code[[self.number[prefix[:1]] for prefix in self.nodes]]
         self.layout = Layout(
             moves={"TAG": [" ".join(prefix) for prefix in self.nodes[1:]]},
-            n_fields=6,
+            n_fields=7,
             values={
                 "t0": PARTIAL,  # the columns of w[0] that are already chosen
                 "t-1": PREV_TAG,
@@ -57,7 +59,7 @@ class Trie:
             },
             positions={"w": (NEXT, 0)},
             columns=("w",),
-            cache_groups=[(NEXT,), (NEXT, PREV_TAG, PREV_COARSE), range(6)],
+            cache_groups=[(NEXT,), (NEXT, PREV_TAG, PREV_COARSE), range(7)],
         )
 
     def oracle(self, tags: Iterable[Tag]) -> list[int]:
@@ -68,23 +70,26 @@ class Tagger(System):
     def __init__(self, trie: Trie) -> None:
         System.__init__(self, trie.layout)
         self.first_child = memoryview(trie.first_child)
+        self.code = memoryview(trie.code)
         self.coarse = memoryview(trie.coarse)
 
     def start(self, state: State) -> None:
         state[NEXT] = 0
-        state[PARTIAL] = state[PREV_TAG] = state[PREV_COARSE] = TAG
+        state[NODE] = state[PARTIAL] = state[PREV_TAG] = state[PREV_COARSE] = TAG
 
     def legal(self, state: State) -> None:
-        self.allow_range(self.first_child[state[PARTIAL]], self.first_child[state[PARTIAL] + 1])
+        node = state[NODE]
+        self.allow_for(state[NEXT], self.first_child[node], self.first_child[node + 1])
 
     def apply(self, state: State, action: int) -> None:
-        state[PARTIAL] = action
+        state[NODE] = action
+        state[PARTIAL] = self.code[action]
         if self.first_child[action] == self.first_child[action + 1]:  # the last column
             state[PREV_PREV_TAG] = state[PREV_TAG]
-            state[PREV_TAG] = action
+            state[PREV_TAG] = self.code[action]
             state[PREV_PREV_COARSE] = state[PREV_COARSE]
             state[PREV_COARSE] = self.coarse[action]
-            state[PARTIAL] = TAG
+            state[NODE] = state[PARTIAL] = TAG
             state[NEXT] += 1
 
     def finished(self, state: State) -> bool:

@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from zpar_py.arrays import Batch
+from zpar_py.arrays import Batch, Paths
 from zpar_py.backends import Backend
 from zpar_py.columns.characters import Characters
+from zpar_py.columns.dictionary import Dictionary
 from zpar_py.columns.lexicon import Lexicon
 from zpar_py.columns.words import Words
 from zpar_py.sentence import Sentence, locate
@@ -21,7 +22,6 @@ from zpar_py.systems.base import System
 from zpar_py.systems.layout import Layout
 
 View = TypeVar("View", Characters, Words)
-Actions = NDArray[np.int32]
 
 
 @dataclass(frozen=True)
@@ -33,21 +33,35 @@ class Options:
     lexicon: Lexicon | None = None
 
 
+@dataclass(frozen=True)
+class Guide:
+    """What steers a search, besides the weights and the annotation that a sentence has."""
+
+    rules: bool = False
+    dictionary: Dictionary | None = None
+
+
 class Task(ABC, Generic[View]):
     """A job, with the tables that it took from its training data.
 
-    The constructor takes what `tables` returns, all of it JSON, and the model's lexicon.
+    The constructor takes the model's lexicon and what `tables` returns, all of it JSON. A task
+    honours whatever a sentence already has of its kind of annotation, unless `forget` removes that.
     """
 
     name: ClassVar[str]
     metrics: Sequence[str]  # to show for each epoch; the last one present decides
     layout: Layout
     columns: Sequence[str]  # that templates may read
+    tag_columns: Sequence[str] = ()  # that it predicts or reads
 
     @classmethod
     @abstractmethod
     def prepare(cls, corpus: list[Sentence], options: Options) -> tuple[Task[View], list[Sentence]]:
         """The task for this corpus, and the sentences to learn from."""
+
+    def extended(self, new: Any, examples: list[Sentence]) -> Task[View]:
+        """This task with the labels of what `prepare` returned too. Its features stay the same."""
+        return self
 
     @abstractmethod
     def tables(self) -> dict[str, Any]: ...
@@ -56,14 +70,22 @@ class Task(ABC, Generic[View]):
     def system(self, backend: Backend) -> System: ...
 
     @abstractmethod
-    def view(self, sentences: list[Sentence], rules: bool) -> View:
-        """The tokens that the system steps through."""
+    def forget(self, sentence: Sentence) -> None:
+        """Remove the annotation that this task predicts."""
 
     @abstractmethod
+    def view(self, sentences: list[Sentence], guide: Guide) -> View:
+        """The tokens that the system steps through."""
+
     def own_columns(
         self, sentences: list[Sentence], view: View, names: Sequence[str]
     ) -> Mapping[str, ArrayLike]:
         """At least those of the named columns that `view` cannot give."""
+        return {}
+
+    def choices(self, sentences: list[Sentence], view: View, guide: Guide) -> Paths | None:
+        """The actions that each token is limited to, if any is."""
+        return None
 
     @abstractmethod
     def oracle(self, sentence: Sentence) -> list[int]:
@@ -71,9 +93,9 @@ class Task(ABC, Generic[View]):
 
     @abstractmethod
     def annotate(
-        self, sentences: list[Sentence], view: View, actions: Actions, system: Any
+        self, sentences: list[Sentence], view: View, paths: Paths, system: Any, guide: Guide
     ) -> None:
-        """Write into `sentences` what their `actions`, laid end to end, build."""
+        """Write into `sentences` what `paths` build. A sentence without tokens has no path."""
 
     def describe(self) -> dict[str, Any]:
         """What a user may want to know of the tables."""
@@ -84,15 +106,28 @@ class Task(ABC, Generic[View]):
         return set()
 
     def encode(
-        self, sentences: list[Sentence], names: Sequence[str], rules: bool
+        self, sentences: list[Sentence], names: Sequence[str], guide: Guide
     ) -> tuple[View, Batch]:
         """The named columns of all sentences that have any tokens."""
-        view = self.view(sentences, rules)
+        view = self.view(sentences, guide)
         own = self.own_columns(sentences, view, names)
         columns = np.empty((len(names), view.bounds[-1]), np.int64)
         for column, name in zip(columns, names):
             column[:] = own[name] if name in own else view.column(name)
-        return view, Batch(columns, view.bounds[np.diff(view.bounds, prepend=-1) > 0])
+        bounds = view.bounds[np.diff(view.bounds, prepend=-1) > 0]
+        return view, Batch(columns, bounds, self.choices(sentences, view, guide))
+
+
+class WordTask(Task[Words]):
+    """A task that steps through the words of a sentence."""
+
+    def view(self, sentences: list[Sentence], guide: Guide) -> Words:
+        return Words([sentence.words for sentence in sentences])
+
+
+def with_new(old: Sequence[Any], new: Sequence[Any]) -> list[Any]:
+    """The old labels in their old places, then the others."""
+    return [*old, *(label for label in new if label not in old)]
 
 
 def report(sentences: Sequence[Sentence], what: str, outcome: str) -> None:

@@ -8,27 +8,29 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any, cast
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from zpar_py import trees
-from zpar_py.arrays import cut
+from zpar_py.arrays import Paths
 from zpar_py.backends import Backend
 from zpar_py.columns.lexicon import Lexicon
-from zpar_py.columns.words import Words, combine, hash_words
+from zpar_py.columns.words import Words
 from zpar_py.errors import InputError
-from zpar_py.sentence import BLANK, Sentence, copy, locate
+from zpar_py.sentence import BLANK, Sentence, locate
 from zpar_py.systems import arc_eager
 from zpar_py.systems.base import System
-from zpar_py.tasks.base import Actions, Options, Task, report
-from zpar_py.tasks.tagset import TagSet, collect_tags, with_tags
+from zpar_py.tasks import given_arcs
+from zpar_py.tasks.base import Guide, Options, WordTask, report, with_new
+from zpar_py.tasks.tagset import TagSet, collect_tags, fill_tags, tag_columns, with_tags
 
 # A lifted label gets an action of its own if at least one in this many words has it. The rarer
 # ones would never be predicted, yet they would double the number of actions.
 LIFTED_ODDS = 10_000
 
 
-class Parse(Task[Words]):
-    """Templates read the tag columns as `p` (all but FEATS), `u` (the first) and `f` (FEATS)."""
+class Parse(WordTask):
+    """`left` and `right` are the labels of arcs in each direction, and `root` that of the root."""
 
     name = "parse"
     metrics = ("uas", "las_full")
@@ -43,7 +45,8 @@ class Parse(Task[Words]):
         root: str,
     ) -> None:
         self.reads, self.left, self.right, self.root = reads, left, right, root
-        self.tagset = TagSet(reads, tags)
+        self.tagset, self.tag_columns = TagSet(reads, tags), reads
+        self.root_alone = None if root in (BLANK, *left, *right) else root
         self.layout = arc_eager.make_layout(left, right)
         self.label_of = [root] * arc_eager.FIRST_LEFT + left + right
         self.action_of = {
@@ -65,9 +68,13 @@ class Parse(Task[Words]):
         # Each move needs a label, even if the data never made it.
         left, right = left or right or roots, right or left or roots
         tags, root = collect_tags(corpus, options.tags), roots.most_common(1)[0][0]
-        return Parse(
-            None, list(options.tags), tags, _by_count(left), _by_count(right), root
-        ), corpus
+        task = Parse(None, list(options.tags), tags, _by_count(left), _by_count(right), root)
+        return task, corpus
+
+    def extended(self, new: Any, examples: list[Sentence]) -> Parse:
+        tags = [list(tag) for tag in with_new(self.tagset.tags, new.tagset.tags)]
+        left, right = with_new(self.left, new.left), with_new(self.right, new.right)
+        return Parse(None, self.reads, tags, left, right, new.root)
 
     def tables(self) -> dict[str, Any]:
         labels = {"left": self.left, "right": self.right, "root": self.root}
@@ -84,33 +91,31 @@ class Parse(Task[Words]):
         unused = {"feats": "feats" not in self.reads[1:], "coarse": "xpos" not in self.reads[1:]}
         return {section for section in unused if unused[section]}
 
-    def view(self, sentences: list[Sentence], rules: bool) -> Words:
-        return Words([sentence.words for sentence in sentences])
+    def forget(self, sentence: Sentence) -> None:
+        sentence.heads = sentence.labels = None
 
     def own_columns(
         self, sentences: list[Sentence], view: Words, names: Sequence[str]
     ) -> Mapping[str, ArrayLike]:
-        tagged = list(map(self.tagged, sentences))
-        hashes = {
-            name: hash_words(chain(*[getattr(s, name) or [BLANK] * len(s) for s in tagged]))
-            for name in self.reads
-        }
-        fine = [hashes[name] for name in self.reads if name != "feats"] or [hashes["feats"]]
-        return {"p": combine(fine), "u": fine[0], "f": hashes.get("feats", fine[0])}
+        given = np.zeros((len(given_arcs.COLUMNS), view.bounds[-1]), np.int64)
+        for sentence, first in zip(sentences, view.bounds.tolist()):
+            if sentence.heads or sentence.labels:
+                heads = given_arcs.heads_of(sentence, self.root_alone)
+                given[:, first : first + len(heads)] = given_arcs.columns(sentence, heads)
+        return dict(zip(given_arcs.COLUMNS, given)) | tag_columns(self.tagset, sentences)
 
-    def tagged(self, sentence: Sentence) -> Sentence:
-        """The sentence, or a stand-in for it whose missing columns follow from the others."""
-        if not sentence.words or self.tagset.is_complete(sentence):
-            return sentence
-        sentence = copy(sentence)
-        self.tagset.name_lone_tags(sentence)
-        if self.reads != ["feats"] and not any(getattr(sentence, name) for name in self.reads):
-            raise InputError(
-                f"{locate(sentence)}: the parser needs {' or '.join(self.reads)} tags, and these "
-                "words have none. Tag them first, or use a pipeline model."
-            )
-        self.tagset.complete(sentence)
-        return sentence
+    def choices(self, sentences: list[Sentence], view: Words, guide: Guide) -> Paths | None:
+        if not any(sentence.labels for sentence in sentences):
+            return None
+        labels = chain.from_iterable(s.labels or [BLANK] * len(s) for s in sentences)
+        return Paths.of(list(map(self.actions_for, labels)))
+
+    def actions_for(self, label: str) -> list[int]:
+        """Where training never saw the label on one side, that side's rarest label stands in."""
+        left, right = self.action_of.get((True, label)), self.action_of.get((False, label))
+        if not (left or right):
+            return []
+        return [left or self.action_of[True, self.left[-1]], right or len(self.label_of) - 1]
 
     def oracle(self, sentence: Sentence) -> list[int]:
         heads, labels = _tree(sentence)
@@ -121,14 +126,22 @@ class Parse(Task[Words]):
         return arc_eager.oracle(heads, made_by)
 
     def annotate(
-        self, sentences: list[Sentence], view: Words, actions: Actions, system: Any
+        self, sentences: list[Sentence], view: Words, paths: Paths, system: Any, guide: Guide
     ) -> None:
         label_of = self.label_of.__getitem__
-        for sentence, path in zip(sentences, cut(actions.tolist(), 2 * view.bounds)):
-            if path:
-                heads, made_by = system.arcs(path)
-                heads, labels = trees.deprojectivize(heads, list(map(label_of, made_by)))
-                sentence.heads, sentence.labels = heads, None if self.root == BLANK else labels
+        for sentence, path in zip(filter(None, sentences), paths.lists()):
+            heads, made_by = system.arcs(path)
+            labels = list(map(label_of, made_by))
+            if sentence.heads or sentence.labels:
+                labels = _with_given(labels, sentence)
+            sentence.heads, labels = trees.deprojectivize(heads, labels)  # type: ignore[assignment]
+            fill_tags(sentence, "labels", labels)
+
+
+def _with_given(labels: list[str], sentence: Sentence) -> list[str]:
+    """The labels, of which none asks to move a word away from its given head."""
+    heads = sentence.heads or [None] * len(labels)
+    return [a if head is None else a.partition(trees.LIFT)[0] for a, head in zip(labels, heads)]
 
 
 def _by_count(labels: Counter[str]) -> list[str]:

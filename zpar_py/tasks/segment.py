@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from zpar_py.arrays import Ints
+from zpar_py.arrays import Ints, Paths
 from zpar_py.backends import Backend
 from zpar_py.columns import unicode
 from zpar_py.columns.characters import Characters
 from zpar_py.columns.lexicon import Lexicon
-from zpar_py.sentence import Sentence
+from zpar_py.sentence import BLANK, Sentence, split_words
 from zpar_py.systems import segmenter
 from zpar_py.systems.base import System
 from zpar_py.tasks import surface
-from zpar_py.tasks.base import Actions, Options, Task
+from zpar_py.tasks.base import Guide, Options, Task
 
 
 class Segment(Task[Characters]):
@@ -51,8 +51,23 @@ class Segment(Task[Characters]):
         unused = set() if self.lexicon else {"lexicon", "lexicon_tags"}
         return unused if self.is_spaced else unused | {"spaces"}
 
-    def view(self, sentences: list[Sentence], rules: bool) -> Characters:
-        return Characters(list(map(surface.raw_text, sentences)), rules, self.whole_runs)
+    def forget(self, sentence: Sentence) -> None:
+        if sentence.words:
+            sentence.text, sentence.words = surface.raw_text(sentence), []
+            sentence.upos = sentence.xpos = sentence.feats = None
+            sentence.heads = sentence.labels = sentence.multiwords = None
+            if sentence._source and sentence._source.format in ("conllu", "conllx"):
+                sentence._source = sentence._source._replace(kept=None)  # the old words' rows
+
+    def view(self, sentences: list[Sentence], guide: Guide) -> Characters:
+        texts = [_spaced(s.words) if s.words else s.text or "" for s in sentences]
+        view = Characters(texts, guide.rules, self.whole_runs)
+        if guide.dictionary:
+            guide.dictionary.impose(view, self.is_spaced)
+        if any(has_words := [bool(sentence.words) for sentence in sentences]):
+            is_free = ~view.settle(has_words)[view.entries[0]]
+            view.entries = view.entries[0][is_free], view.entries[1][is_free]
+        return view
 
     def own_columns(
         self, sentences: list[Sentence], view: Characters, names: Sequence[str]
@@ -63,27 +78,25 @@ class Segment(Task[Characters]):
         return segmenter.oracle(sentence.words)
 
     def annotate(
-        self, sentences: list[Sentence], view: Characters, actions: Actions, system: Any
+        self, sentences: list[Sentence], view: Characters, paths: Paths, system: Any, guide: Guide
     ) -> None:
-        self.set_words(sentences, view, actions)
+        self.set_words(sentences, view, paths)
 
     def set_words(
-        self, sentences: list[Sentence], view: Characters, actions: Actions
-    ) -> tuple[Actions, Ints]:
-        """Replace all annotation by words. Returns the action that began each, and their bounds."""
-        stops = view.bounds[1:][np.diff(view.bounds) > 0]
-        actions = np.delete(actions, stops + np.arange(len(stops)))  # the closing steps
+        self, sentences: list[Sentence], view: Characters, paths: Paths
+    ) -> tuple[Ints, Ints]:
+        """Returns the action that began each word, and the bounds of the sentences in words."""
+        actions = np.delete(paths.actions, paths.bounds[1:] - 1)  # the closing steps
         starts_word = actions != segmenter.APP
         found, bounds = view.words(starts_word)
         for sentence, words in zip(sentences, found):
-            if sentence.words:
-                sentence.text = surface.raw_text(sentence)
-                sentence.upos = sentence.xpos = sentence.feats = None
-                sentence.heads = sentence.labels = sentence.multiwords = None
-                if sentence._source and sentence._source.format in ("conllu", "conllx"):
-                    sentence._source = sentence._source._replace(kept=None)  # the old words' rows
-            sentence.words = words
-        return actions.take(np.flatnonzero(starts_word)), bounds
+            sentence.words = sentence.words or words
+        return actions.take(np.flatnonzero(starts_word)).astype(np.int64), bounds
+
+
+def _spaced(words: list[str]) -> str:
+    """Text whose whitespace divides it into as many words."""
+    return " ".join("".join(split_words(word)) or BLANK for word in words)
 
 
 def writing_of(examples: list[Sentence]) -> tuple[bool, bool]:

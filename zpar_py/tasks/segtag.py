@@ -9,21 +9,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from zpar_py.arrays import cut
+from zpar_py.arrays import Paths, cut
 from zpar_py.backends import Backend
 from zpar_py.columns import unicode
 from zpar_py.columns.characters import Characters
+from zpar_py.columns.dictionary import Dictionary
 from zpar_py.columns.lexicon import Lexicon
 from zpar_py.columns.matcher import Matcher
 from zpar_py.errors import InputError
-from zpar_py.sentence import Sentence
-from zpar_py.systems import joint
+from zpar_py.sentence import BLANK, Sentence
+from zpar_py.systems import joint, segmenter
 from zpar_py.systems.base import System
 from zpar_py.systems.tagger import Tag
 from zpar_py.tasks import surface
-from zpar_py.tasks.base import Actions, Options
+from zpar_py.tasks.base import Guide, Options, with_new
 from zpar_py.tasks.segment import Segment, writing_of
-from zpar_py.tasks.tagset import TagSet, set_tags, tags_of, with_tags
+from zpar_py.tasks.tagset import TagSet, fill_tags, tags_of, with_tags
 
 # A tag is closed if its words seen only once make up less than one in this many of its tokens.
 # By Good-Turing, that is also how rarely it will meet a new word.
@@ -31,8 +32,8 @@ CLOSED_ODDS = 300
 
 
 class SegTag(Segment):
-    """`tags` has the `n_open` open ones first. `known` gives the tags that pruning allows a word,
-    and `categories` lists the characters that were seen with each set of tags."""
+    """`joint.Pruning` describes the tables, but for `categories`, which lists the characters
+    that were seen with each set of tags."""
 
     name = "segtag"
 
@@ -44,6 +45,7 @@ class SegTag(Segment):
         predicts: list[str],
         tags: list[list[str]],
         n_open: int,
+        n_closed: int,
         max_lengths: list[int],
         known: dict[str, list[int]],
         categories: list[str],
@@ -52,9 +54,13 @@ class SegTag(Segment):
         self.predicts, self.tags, self.max_lengths = predicts, tags, max_lengths
         self.known, self.categories = known, categories
         self.metrics = ("word_f1", *predicts)
-        self.number = {tag: number for number, tag in enumerate(TagSet(predicts, tags).tags)}
+        self.tagset, self.tag_columns = TagSet(predicts, tags), predicts
+        self.closed = range(n_open, n_open + n_closed)
+        self.number = {tag: number for number, tag in enumerate(self.tagset.tags)}
         self.values = np.array(tags, object).reshape(len(tags), len(predicts)).T
-        self.pruning = joint.Pruning(list(map(" ".join, tags)), n_open, max_lengths, known)
+        self.pruning = joint.Pruning(
+            list(map(" ".join, tags)), n_open, n_closed, max_lengths, known
+        )
         self.matcher = Matcher(list(known))
         self.category = np.zeros(len(unicode.FOLDED), np.int32)
         for number, characters in enumerate(categories, 1):
@@ -66,11 +72,7 @@ class SegTag(Segment):
     def prepare(cls, corpus: list[Sentence], options: Options) -> tuple[SegTag, list[Sentence]]:
         corpus = with_tags(corpus, options.tags)
         examples = [example for sentence in corpus for example in surface.examples(sentence)]
-        pairs = Counter(pair for e in examples for pair in zip(e.words, tags_of(e, options.tags)))
-        counts: Counter[tuple[str, Tag]] = Counter()
-        for (word, tag), count in pairs.items():
-            counts[unicode.fold(word), tag] += count
-
+        counts = _count_pairs(examples, options.tags)
         closed = _closed_tags(counts, options.closed_tags)
         tags = sorted({tag for _, tag in counts}, key=lambda tag: (tag in closed, tag))
         number = {tag: i for i, tag in enumerate(tags)}
@@ -85,17 +87,31 @@ class SegTag(Segment):
             list(options.tags),
             list(map(list, tags)),
             n_open,
+            len(closed),
             max_lengths,
             _known_words(numbered, n_open),
             _categories(numbered),
         )
         return task, examples
 
+    def extended(self, new: Any, examples: list[Sentence]) -> SegTag:
+        tags = with_new(self.tags, new.tags)
+        number = {tuple(tag): i for i, tag in enumerate(tags)}
+        max_lengths = self.max_lengths + [0] * (len(tags) - len(self.tags))
+        known, open_tags = dict(self.known), set(range(len(tags))).difference(self.closed)
+        for word, tag in _count_pairs(examples, self.predicts):
+            max_lengths[number[tag]] = max(max_lengths[number[tag]], len(word))
+            if word in known or number[tag] in self.closed:
+                known[word] = sorted({*known.get(word, open_tags), number[tag]})
+        changed = {"tags": tags, "max_lengths": max_lengths, "known": known}
+        return SegTag(self.lexicon, **self.tables() | changed)
+
     def tables(self) -> dict[str, Any]:
         return super().tables() | {
             "predicts": self.predicts,
             "tags": self.tags,
-            "n_open": self.pruning.n_open,
+            "n_open": self.closed.start,
+            "n_closed": len(self.closed),
             "max_lengths": self.max_lengths,
             "known": self.known,
             "categories": self.categories,
@@ -103,7 +119,7 @@ class SegTag(Segment):
 
     def describe(self) -> dict[str, Any]:
         values = {name: sorted(set(tags)) for name, tags in zip(self.predicts, self.values)}
-        return {**values, "closed_tags": [" ".join(t) for t in self.tags[self.pruning.n_open :]]}
+        return {**values, "closed_tags": [" ".join(self.tags[tag]) for tag in self.closed]}
 
     def system(self, backend: Backend) -> System:
         return backend.twin(joint.Joint, self.pruning)
@@ -114,18 +130,50 @@ class SegTag(Segment):
         own = {"match": self.matcher.longest(view), "cat": self.category.take(view.folded)}
         return {**super().own_columns(sentences, view, names), **own}
 
+    def choices(self, sentences: list[Sentence], view: Characters, guide: Guide) -> Paths | None:
+        """The tags that a dictionary or the input gives, at the first character of each word."""
+        starts, numbers = view.entries
+        entry_tags = guide.dictionary.tag_names if guide.dictionary else []
+        given = list(map(self.tagset.of_entry, entry_tags))
+        if any(sentences):
+            has_words = np.repeat([bool(s.words) for s in sentences], np.diff(view.bounds))
+            firsts = np.flatnonzero(has_words & (view.boundary == segmenter.FORCED))
+            starts = np.append(starts, firsts)
+            numbers = np.append(numbers, len(given) + np.arange(len(firsts)))
+            given += [tag for sentence in sentences for tag in tags_of(sentence, self.predicts)]
+        if not len(starts):
+            return None
+        lists = Paths.of([*map(self.tagset.limits, given), []])
+        which = np.full(len(view.codes), len(given))
+        which[starts] = numbers
+        return Paths(lists.actions + joint.FIRST_TAG, lists.bounds).take(which)
+
     def oracle(self, sentence: Sentence) -> list[int]:
         tags = [self.number[tag] for tag in tags_of(sentence, self.predicts)]
         return joint.oracle(sentence.words, tags)
 
     def annotate(
-        self, sentences: list[Sentence], view: Characters, actions: Actions, system: Any
+        self, sentences: list[Sentence], view: Characters, paths: Paths, system: Any, guide: Guide
     ) -> None:
-        actions, bounds = self.set_words(sentences, view, actions)
+        raw = [sentence for sentence in sentences if not sentence.words]
+        actions, bounds = self.set_words(sentences, view, paths)
         for column, values in zip(self.predicts, self.values):
             found = cut(values.take(actions - joint.FIRST_TAG).tolist(), bounds)
             for sentence, tags in zip(sentences, found):
-                set_tags(sentence, column, tags)
+                fill_tags(sentence, column, tags)
+        if guide.dictionary and not self.knows_tags_of(guide.dictionary):
+            self.tagset.look_up(raw, guide.dictionary, overrule=True)
+
+    def knows_tags_of(self, dictionary: Dictionary) -> bool:
+        return set(dictionary.tag_names) <= {BLANK}.union(*self.tagset.values.values())
+
+
+def _count_pairs(examples: list[Sentence], columns: Sequence[str]) -> Counter[tuple[str, Tag]]:
+    pairs = Counter(pair for e in examples for pair in zip(e.words, tags_of(e, columns)))
+    counts: Counter[tuple[str, Tag]] = Counter()
+    for (word, tag), count in pairs.items():
+        counts[unicode.fold(word), tag] += count
+    return counts
 
 
 def _closed_tags(counts: Counter[tuple[str, Tag]], named: Sequence[str] | None) -> set[Tag]:

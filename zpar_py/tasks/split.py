@@ -21,7 +21,7 @@ from zpar_py.columns.lexicon import Lexicon
 from zpar_py.columns.words import Words
 from zpar_py.sentence import Sentence, tokens
 from zpar_py.tasks import surface
-from zpar_py.tasks.base import Options
+from zpar_py.tasks.base import Guide, Options, with_new
 from zpar_py.tasks.tag import Tag
 
 SENTENCE, TOKEN, PART = "sentence", "token", "part"
@@ -50,6 +50,9 @@ class Split(Tag):
         tags = sorted({tag for paragraph in corpus for tag in paragraph.xpos or ()})
         return Split(None, [[tag] for tag in tags], expansions), corpus
 
+    def extended(self, new: Any, examples: list[Sentence]) -> Split:
+        return Split(None, with_new(self.tags, new.tags), self.expansions | new.expansions)
+
     def tables(self) -> dict[str, Any]:
         return {"tags": self.tags, "expansions": self.expansions}
 
@@ -63,12 +66,12 @@ class Split(Tag):
         starts = bounds_of(lengths(chain.from_iterable(s.words for s in sentences)))[:-1]
         return {"space": np.minimum(text.boundary[starts], 1)}  # before the word
 
-    def divide(self, paragraph: Sentence, at_sentences: bool) -> list[Sentence]:
+    def divide(self, paragraph: Sentence, at_sentences: bool, guide: Guide) -> list[Sentence]:
         """The sentences of a paragraph that this task has tagged. Their texts tile its text."""
         text = paragraph.text or ""
         sentences = [Sentence([], text=text, _source=paragraph._source)]
         end = token_start = 0
-        can_grow = False
+        can_grow, listed = False, guide.dictionary.tags if guide.dictionary else ()
         for word, tag in zip(paragraph.words, paragraph.xpos or ()):
             start = text.index(word, end)
             new_line = start > end and "\n" in text[end:start]
@@ -77,7 +80,8 @@ class Split(Tag):
                 sentences.append(Sentence([], start=start, _source=paragraph._source))
                 can_grow = False
             sentence, first = sentences[-1], len(sentences[-1].words)
-            words = self.expansions.get(word.lower()) if tag.endswith(EXPANDS) else None
+            expands = tag.endswith(EXPANDS) and word not in listed
+            words = self.expansions.get(word.lower()) if expands else None
             if words:
                 sentence.words += _in_case_of(word, words)
                 _add_multiword(sentence, first, word)

@@ -46,10 +46,10 @@ def examples(sentence: Sentence) -> Iterator[Sentence]:
         return found
 
     for index, piece in pieces(sentence):
-        if words and words[-1] in SENTENCE_ENDS and position - begin >= MIN_LENGTH:
-            if piece[0].isalnum():
-                yield example()
-                indices, words, begin = [], [], position
+        is_after_end = words and words[-1] in SENTENCE_ENDS and piece[0].isalnum()
+        if is_after_end and position - begin >= MIN_LENGTH:
+            yield example()
+            indices, words, begin = [], [], position
         start = text.find(piece, position)
         if start < 0 or (start > position and split_words(text[position:start])):
             raise InputError(f"{locate(sentence)}: the text does not match the word {piece!r}")

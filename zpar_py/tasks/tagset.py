@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
-from functools import cached_property
-from itertools import compress, product
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+from itertools import chain
 
+from numpy.typing import ArrayLike
+
+from zpar_py.columns.dictionary import Dictionary
+from zpar_py.columns.words import combine, hash_words
 from zpar_py.errors import InputError
-from zpar_py.sentence import BLANK, ONE_TAG_FORMATS, TAG_COLUMNS, Sentence, locate
+from zpar_py.sentence import BLANK, ONE_TAG_FORMATS, TAG_COLUMNS, Sentence, copy, locate
 from zpar_py.systems.tagger import Tag
 from zpar_py.tasks.base import report
 
@@ -20,43 +24,93 @@ class TagSet:
         self.columns, self.tags = columns, list(map(tuple, tags))
         if not set(columns) <= set(TAG_COLUMNS) or set(map(len, tags)) != {len(columns)}:
             raise ValueError("each tag needs a value for each column")
+        self.fitting = lru_cache(10_000)(self._fitting)
 
     @cached_property
     def values(self) -> dict[str, set[str]]:
         return dict(zip(self.columns, map(set, zip(*self.tags))))
 
-    @cached_property
-    def commonest(self) -> dict[Tag, Tag]:
-        """The commonest tag that fits, for each tag with any of its values left blank."""
-        return {
-            tuple(value if given else BLANK for value, given in zip(tag, pattern)): tag
-            for tag in reversed(self.tags)
-            for pattern in product([True, False], repeat=len(self.columns))
-        }
+    def _fitting(self, given: Tag) -> list[int]:
+        """The tags that agree with the given values, as far as any does."""
+        fitting = list(range(len(self.tags)))
+        for i, value in enumerate(given):
+            if value != BLANK:
+                fitting = [n for n in fitting if self.tags[n][i] == value] or fitting
+        return fitting
+
+    def limits(self, given: Tag) -> list[int]:
+        """The same, but none if all of them do."""
+        fitting = self.fitting(given)
+        return fitting if len(fitting) < len(self.tags) else []
+
+    def column_of(self, tags: Iterable[str]) -> str:
+        """The column that knows most of these tags, which came without the name of one."""
+        tags = list(tags)
+        known = {name: sum(map(self.values[name].__contains__, tags)) for name in self.columns}
+        return max(known, key=lambda name: (known[name], name == "xpos"))
 
     def name_lone_tags(self, sentence: Sentence) -> None:
-        """A one-tag format puts its tags in XPOS. Move them, if another column knows them better."""
+        """A one-tag format puts its tags in XPOS. Move them if another column knows them better."""
         source, tags = sentence._source, sentence.xpos
         if tags and source and source.format in ONE_TAG_FORMATS and not sentence.upos:
-            known = {name: sum(map(self.values[name].__contains__, tags)) for name in self.columns}
             sentence.xpos = None
-            setattr(sentence, max(known, key=lambda name: (known[name], name == "xpos")), tags)
+            setattr(sentence, self.column_of(tags), tags)
+
+    def of_entry(self, tag: str) -> Tag:
+        """What a dictionary's tag gives for each column."""
+        column = self.column_of([tag])
+        return tuple(tag if name == column else BLANK for name in self.columns)
+
+    def look_up(self, sentences: list[Sentence], dictionary: Dictionary, overrule: bool) -> None:
+        """Give the dictionary's words their tags: where they have none, or else everywhere."""
+        if dictionary.tag_names == [BLANK]:
+            return
+        column_of = {tag: self.column_of([tag]) for tag in dictionary.tag_names}
+        for sentence in sentences:
+            changed: dict[str, list[str]] = {}
+            for i, tag in enumerate(map(dictionary.tags.get, sentence.words)):
+                if tag and tag != BLANK:
+                    if (name := column_of[tag]) not in changed:
+                        changed[name] = [*(getattr(sentence, name) or [BLANK] * len(sentence))]
+                        setattr(sentence, name, changed[name])
+                    if overrule or changed[name][i] == BLANK:
+                        changed[name][i] = tag
 
     def is_complete(self, sentence: Sentence) -> bool:
         given = [getattr(sentence, name) for name in self.columns]
         return all(given) and (self.columns[0] == "feats" or BLANK not in given[0])
 
-    def complete(self, sentence: Sentence, guess: Sentence | None = None) -> None:
-        """Fill the blanks from `guess` where it fits what is given, else with the commonest tag."""
-        given = tags_of(sentence, self.columns)
-        completed = []
-        for old, new in zip(given, tags_of(guess or sentence, self.columns)):
-            is_given = [value != BLANK for value in old]
-            if not guess or list(compress(old, is_given)) != list(compress(new, is_given)):
-                new = self.commonest.get(old, new)
-            completed.append([a if a != BLANK else b for a, b in zip(old, new)])
-        for name, values in zip(self.columns, zip(*completed)):
-            set_tags(sentence, name, list(values))
+    def complete(self, sentence: Sentence) -> None:
+        """Fill the blanks from the commonest tag that fits."""
+        likeliest = [self.tags[self.fitting(tag)[0]] for tag in tags_of(sentence, self.columns)]
+        for name, values in zip(self.columns, zip(*likeliest)):
+            fill_tags(sentence, name, list(values))
+
+
+def tag_columns(tagset: TagSet, sentences: list[Sentence]) -> dict[str, ArrayLike]:
+    """What a parser's templates read: `p` (all but FEATS), `u` (the first) and `f` (FEATS)."""
+    tagged = [_tagged(tagset, sentence) for sentence in sentences]
+    hashes = {
+        name: hash_words(chain(*[getattr(s, name) or [BLANK] * len(s) for s in tagged]))
+        for name in tagset.columns
+    }
+    fine = [hashes[name] for name in tagset.columns if name != "feats"] or [hashes["feats"]]
+    return {"p": combine(fine), "u": fine[0], "f": hashes.get("feats", fine[0])}
+
+
+def _tagged(tagset: TagSet, sentence: Sentence) -> Sentence:
+    """The sentence, or a stand-in for it whose missing columns follow from the others."""
+    if not sentence.words or tagset.is_complete(sentence):
+        return sentence
+    sentence, reads = copy(sentence), tagset.columns
+    tagset.name_lone_tags(sentence)
+    if list(reads) != ["feats"] and not any(getattr(sentence, name) for name in reads):
+        raise InputError(
+            f"{locate(sentence)}: the parser needs {' or '.join(reads)} tags, and these "
+            "words have none. Tag them first, or use a pipeline model."
+        )
+    tagset.complete(sentence)
+    return sentence
 
 
 def collect_tags(corpus: list[Sentence], columns: Sequence[str]) -> list[list[str]]:
@@ -76,7 +130,8 @@ def with_tags(corpus: list[Sentence], columns: Sequence[str]) -> list[Sentence]:
     A blank is a value like any other in FEATS and in a second column, which treebanks leave
     empty where it does not apply.
     """
-    complete, lacking = [], []
+    complete: list[Sentence] = []
+    lacking: list[Sentence] = []
     for sentence in corpus:
         first = getattr(sentence, columns[0]) or [BLANK]
         (complete if columns[0] == "feats" or BLANK not in first else lacking).append(sentence)
@@ -88,5 +143,8 @@ def with_tags(corpus: list[Sentence], columns: Sequence[str]) -> list[Sentence]:
     return complete
 
 
-def set_tags(sentence: Sentence, column: str, values: list[str]) -> None:
+def fill_tags(sentence: Sentence, column: str, values: list[str]) -> None:
+    """Set the column, but keep the values that it has."""
+    if given := getattr(sentence, column):
+        values = [new if old == BLANK else old for old, new in zip(given, values)]
     setattr(sentence, column, values if values.count(BLANK) < len(values) else None)

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from zpar_py.backends import get_backend
 from zpar_py.columns.lexicon import Lexicon
 from zpar_py.errors import InputError
+from zpar_py.files import StrPath
 from zpar_py.model import Model
-from zpar_py.sentence import TAG_COLUMNS, Sentence, check_lengths, flatten, locate
-from zpar_py.settings import Search, check_threads
-from zpar_py.tasks import TASKS, Options
+from zpar_py.sentence import TAG_COLUMNS, Sentence, check_lengths, copy, flatten, locate
+from zpar_py.settings import UPDATES, Search, check_threads
+from zpar_py.tasks import MODELS, TASKS, Options
+from zpar_py.training.checkpoints import Checkpoints
 from zpar_py.training.loop import Trainer
 from zpar_py.training.pipeline import train_pipeline
 from zpar_py.training.presets import PRESET_NAMES
 
-TASK_NAMES = ("segment", "tag", "segtag", "parse", "pipeline")
 Corpus = Iterable[Sentence | list[Sentence]]
 
 
@@ -24,13 +26,17 @@ def train(
     corpus: Corpus,
     *,
     dev: Corpus | None = None,
-    preset: str = "default",
+    preset: str | None = None,
     beam_size: int | None = None,
     epochs: int | None = None,
+    update: str | None = None,
     seed: int = 0,
     tags: str | Sequence[str] | None = None,
     closed_tags: str | Sequence[str] | None = None,
     lexicon: Iterable[str] | None = None,
+    init: Model | None = None,
+    checkpoint: StrPath | None = None,
+    resume: bool = False,
     threads: int = 1,
     backend: str = "cython",
     quiet: bool = False,
@@ -45,10 +51,12 @@ def train(
     corpus : iterable of Sentence
     dev : iterable of Sentence, optional
         Scored after each epoch, and the best epoch is kept. Without it, the last one is.
-    preset : {"default", "paper", "fast"}
+    preset : {"default", "paper", "fast"}, optional
         The best balance, the published model, or more speed for a little accuracy.
     beam_size, epochs : int, optional
         In place of the preset's.
+    update : {"early", "max-violation", "full"}, optional
+        Likewise, the perceptron's update rule.
     seed : int
         Of the shuffle. The same data, options and seed give the same bytes in the model file.
     tags : str or sequence of str, optional
@@ -59,6 +67,13 @@ def train(
     lexicon : iterable of str, optional
         Entries of the form ``word [frequency] [tag]``, which give features to segmenters and
         taggers and are stored in the model.
+    init : Model, optional
+        A model of the same task to fine-tune. Its preset, templates, tag columns and lexicon stay,
+        and it gains any new tags and labels.
+    checkpoint : str or path-like, optional
+        A folder to write to after each epoch. It is left there.
+    resume : bool
+        Go on from `checkpoint`. The model is the same as from an unbroken run.
     threads : int
         The model does not depend on it. The ``paper`` presets can use only one.
     backend : {"cython", "numpy"}
@@ -70,8 +85,13 @@ def train(
     InputError
         If an option is wrong, or the corpus lacks what the task learns from.
     """
-    _check_choice("task", task, TASK_NAMES)
+    _check_choice("task", task, list(MODELS))
+    if init is not None:
+        _check_fine_tuning(init, task, preset, closed_tags or lexicon)
+        preset = init._about["preset"]
+    preset = preset or "default"
     _check_choice("preset", preset, PRESET_NAMES)
+    _check_choice("update", update or UPDATES[0], UPDATES)
     check_threads(threads)
     if beam_size is not None:
         Search(beam_size)
@@ -81,20 +101,50 @@ def train(
         raise InputError("only segtag has closed tags")
     if lexicon is not None and (task == "parse" or preset == "paper"):
         raise InputError("neither the parser nor a paper preset has features for a lexicon")
-    trainer = Trainer(get_backend(backend), preset, beam_size, epochs, seed, threads, quiet)
+    if resume and checkpoint is None:
+        raise InputError("there is no checkpoint folder to resume from")
+    engine = get_backend(backend)
 
     sentences = _sentences(corpus, "training")
     held_out = [] if dev is None else _sentences(dev, "development")
+    if init is not None:
+        tags = _same_columns(init, tags, sentences + held_out)
     options = Options(
         () if task == "segment" else _tag_columns(tags, sentences),
         None if closed_tags is None else _names(closed_tags),
-        None if lexicon is None else Lexicon.from_entries(lexicon),
+        init._lexicon if init else None if lexicon is None else Lexicon.from_entries(lexicon),
+    )
+    trainer = Trainer(
+        *(engine, preset, beam_size, epochs, update, seed, threads, quiet),
+        templates={},
+        initial={stage.task.name: stage for stage in init._stages} if init else {},
+        checkpoints=None if checkpoint is None else Checkpoints(checkpoint, resume),
     )
     if task == "pipeline":
         stages = train_pipeline(trainer, sentences, held_out, options)
     else:
         stages = [trainer.fit(*TASKS[task].prepare(sentences, options), held_out)]
-    return Model(stages, options.lexicon, {"preset": preset, "seed": seed})
+    about: dict[str, Any] = {"preset": preset, "seed": seed}
+    if init is not None:  # its credit and its licence still hold; its scores do not
+        about["fine_tuned_from"] = {k: v for k, v in init._about.items() if "score" not in k}
+    return Model(stages, options.lexicon, about, init._dictionary if init else None)
+
+
+def _check_fine_tuning(init: Model, task: str, preset: str | None, tables: object) -> None:
+    if init.task != task:
+        raise InputError(f"the model to fine-tune is for {init.task}, not {task}")
+    if tables or preset not in (None, init._about["preset"]):
+        raise InputError("a fine-tuned model keeps its preset, its lexicon and its closed tags")
+
+
+def _same_columns(init: Model, tags: str | Sequence[str] | None, data: list[Sentence]) -> list[str]:
+    """The tag columns of the model to fine-tune. Tags from a one-tag format move into them."""
+    task = init._stages[-1].task
+    if tags is not None and set(_names(tags)) != set(task.tag_columns):
+        raise InputError(f"the model to fine-tune has the tags {','.join(task.tag_columns)}")
+    for sentence in data if hasattr(task, "tagset") else ():
+        task.tagset.name_lone_tags(sentence)  # type: ignore[attr-defined]
+    return list(task.tag_columns)
 
 
 def _check_choice(kind: str, choice: str, choices: Sequence[str]) -> None:
@@ -111,7 +161,7 @@ def _sentences(corpus: Corpus, role: str) -> list[Sentence]:
     for sentence in flatten(corpus):
         if sentence.words:
             check_lengths(sentence)
-            sentences.append(sentence)
+            sentences.append(copy(sentence))
         elif sentence.text and not sentence.text.isspace():
             raise InputError(f"{locate(sentence)}: {role} data needs words, not raw text")
     if not sentences:

@@ -2,106 +2,183 @@
 
 from __future__ import annotations
 
+import hashlib
 import sys
 import time
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
-from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from zpar_py.arrays import Ints, Paths, bounds_of, lengths
+from zpar_py.arrays import Ints, Paths, Weights
 from zpar_py.backends import Backend
 from zpar_py.errors import InputError
 from zpar_py.metrics import evaluate
 from zpar_py.sentence import Sentence, copy, locate
 from zpar_py.stage import Stage
-from zpar_py.tasks import Task
-from zpar_py.templates import make_plan
-from zpar_py.training.averaging import average
-from zpar_py.training.presets import PRESETS, Preset
+from zpar_py.tasks import Guide, Task
+from zpar_py.templates import Templates, make_plan
+from zpar_py.training.checkpoints import Checkpoints, Progress
+from zpar_py.training.presets import Preset, preset_of
+from zpar_py.training.weights import average, carry_over
 
 BATCHES_PER_CALL = 64  # between updates of the progress bar, and chances to interrupt
 
 
 @dataclass(frozen=True)
 class Trainer:
-    """The choices that hold for every stage of one call of `train`."""
+    """The choices that hold for every stage of one call of `train`, which describes them."""
 
     backend: Backend
     preset_name: str
     beam_size: int | None
     epochs: int | None
+    update: str | None
     seed: int
     threads: int
     quiet: bool
+    templates: Mapping[str, Templates]  # by task, in place of the preset's
+    initial: Mapping[str, Stage]  # by task, to fine-tune
+    checkpoints: Checkpoints | None
 
-    def preset(self, task: Task[Any]) -> Preset:
-        templates, search, learning = PRESETS[task.name][self.preset_name]
-        unused = task.unused_sections()
+    def preset(self, task: Task[Any], n_words: int) -> Preset:
+        templates, search, learning = preset_of(task, self.preset_name, n_words)
+        if initial := self.initial.get(task.name):
+            templates, search = initial.templates, initial.search
         return Preset(
-            {section: text for section, text in templates.items() if section not in unused},
+            self.templates.get(task.name, templates),
             replace(search, beam_size=self.beam_size or search.beam_size),
-            replace(learning, epochs=self.epochs or learning.epochs),
+            replace(
+                learning,
+                epochs=self.epochs or learning.epochs,
+                update=self.update or learning.update,
+            ),
         )
 
     def fit(
         self, task: Task[Any], examples: list[Sentence], dev: list[Sentence], title: str = ""
     ) -> Stage:
         """Learn `task` from what its `prepare` returned."""
-        templates, search, learning = self.preset(task)
-        plan = make_plan(templates, task.layout, task.columns)
-        _, batch = task.encode(examples, plan.columns, rules=False)
-        oracles = [task.oracle(example) for example in examples]
-        gold = Paths(np.fromiter(chain(*oracles), np.int32), bounds_of(lengths(oracles)))
-        systems = [task.system(self.backend) for _ in range(self.threads)]
-        extractor = self.backend.Extractor(plan)
-        learner = self.backend.Learner(systems, extractor, search, learning, batch, gold)
-        record = {"sentences": len(examples), "words": sum(map(len, examples)), **asdict(learning)}
-
-        def snapshot(epoch: int) -> Stage:
-            weights = average(*learner.export(), learner.n_seen, learning.threshold)
-            training = {**record, "kept_epoch": epoch}
-            return Stage(task, templates, search, weights, self.backend, training)
-
+        fitting = _Fitting(self, task, examples, dev, title or task.name)
         shuffler = np.random.RandomState(self.seed)  # whose stream NumPy promises never to change
-        best, best_score = None, -1.0
-        for epoch in range(1, learning.epochs + 1):
-            began = time.perf_counter()
-            heading = f"{title or task.name}, epoch {epoch}/{learning.epochs}"
-            order = _shuffled(shuffler, np.diff(batch.bounds), learning.batch_size)
-            n_wrong = self.learn(learner, order, learning.batch_size, heading)
-            line = f"{heading}: {n_wrong / len(order):.1%} of sentences wrong"
-            if dev:
-                stage = snapshot(epoch)
-                scores = stage.training["dev"] = _score(stage, dev)
-                line += ", dev " + " ".join(f"{name} {score:.2f}" for name, score in scores.items())
-                if [*scores.values()][-1] > best_score:
-                    best, best_score = stage, [*scores.values()][-1]
-                del stage
-            self.say(f"{line} ({time.perf_counter() - began:.1f} s)")
-        if best is None:
-            return snapshot(learning.epochs)
-        self.say(f"{title or task.name}: keeping epoch {best.training['kept_epoch']}")
-        return best
-
-    def learn(self, learner: Any, order: Ints, batch_size: int, heading: str) -> int:
-        from tqdm import tqdm
-
-        n_wrong, step = 0, batch_size * BATCHES_PER_CALL
-        # With `disable` None, tqdm draws only on a terminal.
-        hidden = True if self.quiet else None
-        with tqdm(
-            total=len(order), desc=heading, unit=" sentences", leave=False, disable=hidden
-        ) as bar:
-            for first in range(0, len(order), step):
-                n_wrong += learner.learn(order[first : first + step])
-                bar.update(min(step, len(order) - first))
-        return n_wrong
+        n_done = fitting.resume()
+        for epoch in range(1, fitting.learning.epochs + 1):
+            order = _shuffled(shuffler, fitting.sizes, fitting.learning.batch_size)
+            if epoch > n_done:
+                fitting.run_epoch(epoch, order)
+        assert fitting.best is not None
+        if dev:
+            self.say(f"{fitting.title}: keeping epoch {fitting.best.training['kept_epoch']}")
+        return fitting.best
 
     def say(self, line: str) -> None:
         if not self.quiet:
             print(line, file=sys.stderr, flush=True)
+
+
+class _Fitting:
+    """The training of one stage."""
+
+    def __init__(
+        self,
+        trainer: Trainer,
+        task: Task[Any],
+        examples: list[Sentence],
+        dev: list[Sentence],
+        title: str,
+    ) -> None:
+        self.initial = trainer.initial.get(task.name)
+        task = self.initial.task.extended(task, examples) if self.initial else task
+        self.trainer, self.task, self.dev, self.title = trainer, task, dev, title
+        n_words = sum(map(len, examples))
+        self.templates, self.search, self.learning = preset = trainer.preset(task, n_words)
+        self.record = {"sentences": len(examples), "words": n_words, **asdict(self.learning)}
+        self.best: Stage | None = None
+
+        self.plan = make_plan(self.templates, task.layout, task.columns)
+        _, batch = task.encode(bare(task, examples), self.plan.columns, Guide())
+        gold = Paths.of([task.oracle(example) for example in examples])
+        self.sizes = np.diff(batch.bounds)
+        backend = trainer.backend
+        systems = [task.system(backend) for _ in range(trainer.threads)]
+        extractor = backend.Extractor(self.plan)
+        self.learner = backend.Learner(systems, extractor, self.search, self.learning, batch, gold)
+
+        self.checkpoint = None
+        if trainer.checkpoints:
+            digest = hashlib.sha256(ascii([preset, trainer.seed, task.tables(), dev]).encode())
+            for array in (batch.columns, *gold, *(self.initial.weights if self.initial else ())):
+                digest.update(array.data)
+            self.checkpoint = trainer.checkpoints.next(digest.hexdigest())
+
+    def resume(self) -> int:
+        """Take up a checkpoint, or else the initial weights; return the number of epochs done."""
+        limits = self.task.layout.n_actions, self.plan.max_features
+        if progress := self.checkpoint and self.checkpoint.load(*limits):
+            epoch, weights, totals, kept, best = progress
+            self.learner.restore(weights, totals, epoch * len(self.sizes))
+            self.best = self.stage(best or self.averaged(weights, totals), kept)
+            self.trainer.say(f"{self.title}: resuming after epoch {epoch}")
+            return epoch
+        if self.initial:
+            weights = carry_over(self.initial, self.task.layout)
+            self.learner.restore(weights, np.zeros(len(weights.values), np.int64), 0)
+        return 0
+
+    def run_epoch(self, epoch: int, order: Ints) -> None:
+        began = time.perf_counter()
+        heading = f"{self.title}, epoch {epoch}/{self.learning.epochs}"
+        line = f"{heading}: {self.learn(order, heading) / len(order):.1%} of sentences wrong"
+        is_scored = self.dev or epoch == self.learning.epochs
+        if is_scored or self.checkpoint:
+            weights, totals = self.learner.export()
+            kept = {**self.record, "kept_epoch": epoch}
+            if is_scored:
+                line += self.consider(self.stage(self.averaged(weights, totals), kept))
+            if self.checkpoint:
+                best = None
+                if self.dev and self.best and self.best.training is not kept:
+                    kept, best = self.best.training, self.best.weights
+                self.checkpoint.save(Progress(epoch, weights, totals, kept, best))
+        self.trainer.say(f"{line} ({time.perf_counter() - began:.1f} s)")
+
+    def learn(self, order: Ints, heading: str) -> int:
+        from tqdm import tqdm
+
+        n_wrong, step = 0, self.learning.batch_size * BATCHES_PER_CALL
+        hidden = True if self.trainer.quiet else None  # with None, tqdm draws only on a terminal
+        with tqdm(
+            total=len(order), desc=heading, unit=" sentences", leave=False, disable=hidden
+        ) as bar:
+            for first in range(0, len(order), step):
+                n_wrong += self.learner.learn(order[first : first + step])
+                bar.update(min(step, len(order) - first))
+        return n_wrong
+
+    def consider(self, stage: Stage) -> str:
+        """Keep the stage if it is the best so far, and return its scores as text."""
+        if not self.dev:
+            self.best = stage
+            return ""
+        scores = stage.training["dev"] = _score(stage, self.dev)
+        if not self.best or [*scores.values()][-1] > [*self.best.training["dev"].values()][-1]:
+            self.best = stage
+        return ", dev " + " ".join(f"{name} {score:.2f}" for name, score in scores.items())
+
+    def averaged(self, weights: Weights, totals: Ints) -> Weights:
+        return average(weights, totals, self.learner.n_seen, self.learning.threshold)
+
+    def stage(self, weights: Weights, record: dict[str, Any]) -> Stage:
+        return Stage(self.task, self.templates, self.search, weights, self.trainer.backend, record)
+
+
+def bare(task: Task[Any], sentences: list[Sentence]) -> list[Sentence]:
+    """Copies without what the task predicts."""
+    copies = list(map(copy, sentences))
+    for sentence in copies:
+        task.forget(sentence)
+    return copies
 
 
 def _shuffled(shuffler: np.random.RandomState, sizes: Ints, batch_size: int) -> Ints:
@@ -111,8 +188,8 @@ def _shuffled(shuffler: np.random.RandomState, sizes: Ints, batch_size: int) -> 
 
 
 def _score(stage: Stage, dev: list[Sentence]) -> dict[str, float]:
-    predicted = list(map(copy, dev))
-    stage.annotate(predicted)
+    predicted = bare(stage.task, dev)
+    stage.annotate(predicted, Guide(rules=True))
     scores = evaluate(dev, predicted)
     found = {name: round(scores[name], 3) for name in stage.task.metrics if name in scores}
     if not found:

@@ -8,10 +8,10 @@ from itertools import pairwise
 
 from zpar_py.columns.unicode import is_unspaced
 from zpar_py.formats.conll import spaces_after, starts_paragraph
-from zpar_py.sentence import WHITESPACE, Sentence, copy, tokens
+from zpar_py.sentence import WHITESPACE, Sentence, tokens
 from zpar_py.stage import Stage
-from zpar_py.tasks import Options, Parse, Segment, Split, Tag, split
-from zpar_py.training.loop import Trainer
+from zpar_py.tasks import Guide, Options, Parse, Segment, Split, Tag, split
+from zpar_py.training.loop import Trainer, bare
 
 N_FOLDS = 4
 
@@ -32,14 +32,16 @@ def train_pipeline(
 
     # Jack-knifing: the parser learns from tags that come from taggers which never saw the sentence.
     # The folds are runs of sentences, so that a document's rare words are as new as they will be.
-    trees, dev = list(map(copy, trees)), list(map(copy, dev))
+    dev = bare(tag, dev)
     if len(trees) >= N_FOLDS:
-        gold = list(map(copy, trees))
+        gold, trees = trees, bare(tag, trees)
         for fold in range(N_FOLDS):
             first, stop = (len(trees) * n // N_FOLDS for n in (fold, fold + 1))
             title = f"jack-knife {fold + 1}/{N_FOLDS}"
-            trainer.fit(tag, gold[:first] + gold[stop:], [], title).annotate(trees[first:stop])
-    tagger.annotate(dev)
+            trainer.fit(tag, gold[:first] + gold[stop:], [], title).annotate(
+                trees[first:stop], Guide()
+            )
+    tagger.annotate(dev, Guide())
     return [segmenter, splitter, tagger, trainer.fit(parse, trees, dev)]
 
 

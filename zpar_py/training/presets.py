@@ -6,13 +6,16 @@ leaves out the sections that have nothing to read in its data; see `Task.unused_
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from zpar_py.settings import Learning, Search
 from zpar_py.systems import arc_eager, joint, segmenter, tagger
+from zpar_py.tasks import Task
 from zpar_py.templates import Templates
 
 PRESET_NAMES = ("default", "paper", "fast")
+SMALL_CORPUS = 70_000  # words; the presets that we chose give it twice the epochs
 
 
 class Preset(NamedTuple):
@@ -28,7 +31,14 @@ def _learning(epochs: int, penalty: int, dropout: float = 0, threshold: float = 
 # The segmenter is also the tokeniser of languages with spaces, where a word list helps less than
 # the spaces and punctuation around a character.
 _ANY_SEGMENTER = Templates(
-    lexicon="SEP move: c.crosses+c.begins+c[-1].ends   c[-1].band2+c.band2+c[-2].band2",
+    lexicon="SEP move: c.crosses   c.begins   c[-1].ends   c.crosses+c.begins+c[-1].ends"
+    "   c.lengths+c[-1].lengths   c.simple+c.crosses   c[-1].simple+c.crosses"
+    "   c.band2   c[-1].band2   c[-1].band2+c.band2   c[-2].band2+c[-1].band2"
+    "   c[-2].band2+c[-1].band2+c.band2   c[-2].band3+c[-1].band3+c.band3"
+    "   c[-1].band1+c.band1+c[-1].band2   len(w-1)+first(w-1).lengths"
+    "   len(w-1)+first(w-1).band2+first(w-1).band3"
+    "   c.listed1   c[-1].listed1   c[-1].listed1+c.listed1   c[-2].listed2+c.listed1"
+    "   c.listed2   c[-1].listed2   c[-2].listed2   c[-1].listed3   c[-2].listed3",
     spaces="SEP move: c[-1].kind+c.kind   c[-1].kind+c.simple   c[-1].simple+c.kind"
     "   c[-2].simple+c[-1].simple+c.simple   c[-1].simple+c.simple+c[1].simple"
     "   c[-3].simple+c[-2].simple+c[-1].simple+c.simple"
@@ -43,18 +53,19 @@ _ANY_SEGMENTER = Templates(
     "   len(w-1)+first(w-1).kind+c+c[1].kind+c[1].boundary",
 )
 SEGMENT_FAST = _ANY_SEGMENTER | Templates(
-    window="SEP: c[-1].simple   c.simple   c[1].simple"
-    "   c[-2].simple+c[-1].simple   c[-1].simple+c.simple   c.simple+c[1].simple",
+    window="SEP: c.simple   c[-2].simple+c[-1].simple   c[-1].simple+c.simple"
+    "   c.simple+c[1].simple",
     kinds="SEP: c[-1].kind+c.kind+c[1].kind",
-    words="SEP: w-1   w-1+c   last(w-1)+len(w-1)   c+len(w-1)",
+    words="SEP: w-1   w-1+c   last(w-1)+len(w-1)",
 )
 SEGMENT = _ANY_SEGMENTER | Templates(
     window="SEP: c[-2].simple   c[-1].simple   c.simple   c[1].simple"
     "   c[-2].simple+c[-1].simple   c[-1].simple+c.simple   c.simple+c[1].simple"
     "   c[-1].simple+c[1].simple   c[-2].simple+c.simple",
     kinds="SEP: c[-2].kind+c[-1].kind+c.kind+c[1].kind   c.repeat+c[1].repeat",
-    words="SEP: w-1   w-2+w-1   w-1+c   last(w-2)+w-1   first(w-1)+last(w-1)",
-    lengths="SEP: first(w-1)+len(w-1)   last(w-1)+len(w-1)   c+len(w-1)",
+    words="SEP: w-1   w-2+w-1   w-1+c   last(w-2)+w-1   first(w-1)+last(w-1)   first(w-1)+c",
+    lengths="SEP: first(w-1)+len(w-1)   last(w-1)+len(w-1)   c+len(w-1)"
+    "   len(w-2)+w-1   w-2+len(w-1)",
     appended="APP: w-1+c",
 )
 
@@ -97,12 +108,22 @@ PARSE = {
     "   S0.end3+N0.u   N0.end3+S0.u",
     feats="action move: S0.f+S0.u   N0.f+N0.u   S0.f+N0.u   S0.u+N0.f   S0.f+N0.f",
 )
+PARSE_FAST = Templates(
+    words="action move: S0.simple   S0.simple+S0.p   N0.simple   N0.simple+N0.p   N1.simple"
+    "   S0.simple+N0.simple   S0.simple+N0.p   S0.p+N0.simple   S0h.simple",
+    tags="action move: S0.p   N0.p   N1.p   N0.p+N1.p   N0.p+N1.p+N2.p   S0.p+N0.p   S0.p+N0.p+N1.p"
+    "   S0.p+N0.p+d   S0h.p+S0.p+N0.p",
+    dependents="action move: S0.L+S0.p+N0.p   S0.p+S0l.L+N0.p   S0.p+S0r.L+N0.p   S0.p+N0.p+N0l.L"
+    "   N0l.simple   N0l.simple+N0.p+S0.p   S0l.simple+S0.p   S0.p+S0.sl   S0.p+S0.sr   N0.p+N0.sl",
+    context="action move: S1.u+S0.u+N0.u   S0.u+N0.u+N0.sl   S0.sl+S0.u+N0.u",
+    feats=PARSE["feats"],
+)
 
 PRESETS = {
     "segment": {
         "paper": Preset(segmenter.PAPER, Search(16), Learning(epochs=12)),
-        "default": Preset(SEGMENT, Search(4, 50, merge=True), _learning(10, 16, dropout=0.2)),
-        "fast": Preset(SEGMENT_FAST, Search(2, 15, merge=True), _learning(8, 12)),
+        "default": Preset(SEGMENT, Search(4, 30, merge=True), _learning(12, 10, dropout=0.15)),
+        "fast": Preset(SEGMENT_FAST, Search(2, 10, merge=True), _learning(12, 8, 0.1, 1)),
     },
     "split": dict.fromkeys(PRESET_NAMES, Preset(SPLIT, Search(1), _learning(8, 10))),
     "tag": {
@@ -112,12 +133,22 @@ PRESETS = {
     },
     "segtag": {
         "paper": Preset(joint.PAPER, Search(16), Learning(epochs=20)),
-        "default": Preset(SEGTAG, Search(8, 50, merge=True), _learning(8, 24)),
-        "fast": Preset(SEGTAG, Search(4, merge=True), _learning(8, 24)),
+        "default": Preset(SEGTAG, Search(8, 50, merge=True), _learning(10, 20, threshold=0.5)),
+        "fast": Preset(SEGTAG, Search(3, 40, merge=True), _learning(8, 16, threshold=1)),
     },
     "parse": {
         "paper": Preset(arc_eager.PAPER, Search(64), Learning(epochs=15)),
         "default": Preset(PARSE, Search(8), _learning(8, 20, threshold=1)),
-        "fast": Preset(PARSE, Search(2), _learning(8, 20, threshold=1)),
+        "fast": Preset(PARSE_FAST, Search(2), _learning(8, 12, threshold=1)),
     },
 }
+
+
+def preset_of(task: Task[Any], name: str, n_words: int) -> Preset:
+    """The preset, as it suits a task and the size of its training data."""
+    templates, search, learning = PRESETS[task.name][name]
+    if name != "paper" and n_words < SMALL_CORPUS:
+        learning = replace(learning, epochs=2 * learning.epochs)
+    unused = task.unused_sections()
+    used = {section: text for section, text in templates.items() if section not in unused}
+    return Preset(used, search, learning)

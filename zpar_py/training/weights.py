@@ -1,4 +1,4 @@
-"""The averaged perceptron's weights, rounded once to integers."""
+"""Between a learner's weights and a model's, which are averaged and rounded once to integers."""
 
 from __future__ import annotations
 
@@ -6,10 +6,12 @@ import numpy as np
 
 from zpar_py.arrays import Ints, Weights
 from zpar_py.settings import SCALE
+from zpar_py.stage import Stage
+from zpar_py.systems.layout import Layout
 
 
 def average(weights: Weights, totals: Ints, n_seen: int, threshold: float) -> Weights:
-    """The mean of the weights after each of `n_seen` sentences, times SCALE, to the nearest integer.
+    """The mean of the weights after each of `n_seen` sentences, times SCALE, and rounded.
 
     A change d made after k sentences is in force for ``n_seen - k`` of them, and `totals` holds the
     sum of k * d. Means of less than `threshold` perceptron steps are left out.
@@ -25,3 +27,12 @@ def average(weights: Weights, totals: Ints, n_seen: int, threshold: float) -> We
     is_kept = values >= max(1, threshold * SCALE)
     np.negative(values, out=values, where=is_negative)
     return weights._replace(values=values).select(is_kept)
+
+
+def carry_over(stage: Stage, layout: Layout) -> Weights:
+    """A stage's weights in whole perceptron steps, for a layout that may have more actions."""
+    keys, sizes, actions, values = stage.weights
+    number = {name: action for action, name in enumerate(layout.names)}
+    actions = np.array([number[name] for name in stage.task.layout.names], np.int32)[actions]
+    steps = np.rint(values / SCALE).astype(np.int32)
+    return Weights(keys, sizes, actions, steps).select(steps != 0)

@@ -1,0 +1,155 @@
+"""ZPar's command lines, mapped on to our interface. docs/from-zpar.md lists what differs."""
+
+from __future__ import annotations
+
+import os
+import re
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import zpar_py
+from zpar_py import InputError, Model, Sentence
+from zpar_py.cli.paths import check_output
+from zpar_py.files import atomic_write
+from zpar_py.sentence import Source
+from zpar_py.settings import MAX_N_BEST
+
+
+class Program(NamedTuple):
+    task: str
+    order: str  # of the decoder's arguments; those in brackets may be left out
+    options: str  # the decoder's that we support
+    reads: str
+    writes: str  # and the trainer reads
+    trainer_options: str = ""
+
+
+PROGRAMS = {
+    "segmentor": Program("segment", "MODEL [IN] [OUT]", "-nN -dFILE", "text", "words", "-r"),
+    "chinese.postagger": Program("segtag", "MODEL [IN] [OUT]", "-nN -s", "text", "tagged"),
+    "postagger": Program("tag", "IN OUT MODEL", "-nN", "words", "tagged"),
+    "depparser": Program("parse", "IN OUT MODEL", "-nN -s -c", "tagged", "zpar-dep", "-c"),
+}
+_ALIASES = {
+    "segmenter": "segmentor",
+    "joint": "chinese.postagger",
+    "joint-tagger": "chinese.postagger",
+}
+_TRAINER = re.compile(r"train[-.](.+)|(.+)[-./]train")
+_TRAINER_ORDER = "DATA MODEL ITERATIONS"
+
+
+def parse(arguments: Sequence[str]) -> Namespace:
+    usage = "\n".join(
+        f"  {name} {p.order} {p.options}\n  {name} train {_TRAINER_ORDER} {p.trainer_options}"
+        for name, p in PROGRAMS.items()
+    )
+    parser = ArgumentParser(
+        "zpar-py compat",
+        usage="%(prog)s PROGRAM [train] ARGUMENT... [OPTION...]",
+        description=f"Takes ZPar's arguments and formats, but not its model files.\n\n{usage}",
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    if not arguments or {"-h", "--help"} & set(arguments):
+        parser.parse_args(["--help"]) if arguments else parser.error("name a PROGRAM")
+    flags = [word for word in arguments[1:] if word.startswith("-") and word != "-"]
+    name, *values = (word for word in arguments if word not in flags)
+    if match := _TRAINER.fullmatch(name):
+        name, values = match[1] or match[2], ["train", *values]
+    trains = values[:1] == ["train"] and len(values) == 4
+    program = PROGRAMS.get(_full_name(name, values, trains))
+    if program is None:
+        parser.error(f"unknown program {name!r}; choose from {', '.join(PROGRAMS)}")
+
+    order = (_TRAINER_ORDER if trains else program.order).split()
+    values = values[trains:]
+    if not sum("[" not in word for word in order) <= len(values) <= len(order):
+        parser.error(f"expected {' '.join(order)}; an option's value is glued to its letter")
+    given = {"IN": "-", "OUT": "-"} | {word.strip("[]"): v for word, v in zip(order, values)}
+    supported = program.trainer_options if trains else program.options
+    for flag in flags:
+        if not re.fullmatch(
+            supported.replace(" ", "|").replace("FILE", ".+").replace("N", ".*"), flag
+        ):
+            parser.error(
+                f"{name} does not support {flag[:2]} here, only: {supported or 'no option'}"
+            )
+        given[flag[:2]] = flag[2:]
+    for number in (given.get("-n", "1"), given.get("ITERATIONS", "1")):
+        if not (number.isdecimal() and 1 <= int(number) <= MAX_N_BEST):
+            parser.error(f"expected a whole number from 1 to {MAX_N_BEST}, found {number!r}")
+    if "-s" in given and given["OUT"] == "-":
+        parser.error("-s writes to OUT.scores, so it needs OUT")
+    return Namespace(command=_train if trains else _decode, program=program, given=given)
+
+
+def _full_name(name: str, values: list[str], trains: bool) -> str:
+    """ZPar calls both its taggers `tagger`. The joint one takes the model first."""
+    if name == "tagger":
+        is_joint = not trains and (len(values) < 3 or _is_model(values[0]))
+        return "chinese.postagger" if is_joint else "postagger"
+    name = _ALIASES.get(name, name)
+    if name not in PROGRAMS:
+        name = re.sub(r"^(generic|english|chinese)\.", "", name)
+    return "postagger" if name == "tagger" else name
+
+
+def _is_model(path: str) -> bool:
+    if not os.path.isfile(path):
+        return False
+    with open(path, "rb") as file:
+        return file.read(4) == b"PK\x03\x04"
+
+
+def _load(program: Program, path: str) -> Model:
+    if os.path.isfile(path) and not _is_model(path):
+        raise InputError(f"{path}: not a zpar_py model. ZPar's own files are not read; train again")
+    model = zpar_py.load(path)
+    if model.task not in (program.task, "pipeline" if program.task == "parse" else None):
+        raise InputError(f"{path}: the model is for {model.task}, not {program.task}")
+    return model
+
+
+def _train(options: Namespace) -> None:
+    program, given = options.program, options.given
+    check_output(given["MODEL"], [given["DATA"]])
+    corpus = zpar_py.read(given["DATA"], "conllx" if "-c" in given else program.writes)
+    init = _load(program, given["MODEL"]) if os.path.isfile(given["MODEL"]) else None
+    preset, epochs = None if init else "paper", int(given["ITERATIONS"])
+    zpar_py.train(program.task, corpus, preset=preset, epochs=epochs, init=init).save(
+        given["MODEL"]
+    )
+
+
+def _decode(options: Namespace) -> None:
+    program, given = options.program, options.given
+    score_file = f"{given['OUT']}.scores" if "-s" in given else given.get("-d")
+    for output in filter(None, [given["OUT"], score_file]):
+        check_output(output, [given["IN"], given["MODEL"]])
+    n_best = int(given.get("-n", 1))
+    inputs = zpar_py.read(given["IN"], "conllx" if "-c" in given else program.reads)
+    wanted = n_best if n_best > 1 or score_file else None
+    results = _load(program, given["MODEL"]).pipe(inputs, nbest=wanted)
+    scores: list[float] = []
+
+    def analyses() -> Iterator[Sentence]:
+        """Nothing marks where a sentence's analyses end, so each has exactly N."""
+        for result in results:
+            ranked = (result[0].nbest or result) if result else [Sentence([])]
+            for analysis in ranked + ranked[-1:] * (n_best - len(ranked)):
+                scores.extend([analysis.score or 0] if score_file else [])
+                yield _in_zpar_style(analysis, program.task, "-c" in given)
+
+    zpar_py.write(analyses(), given["OUT"], "conllx" if "-c" in given else program.writes)
+    if score_file:
+        with atomic_write(score_file) as file:
+            file.writelines(f"{score}\n".encode() for score in scores)
+
+
+def _in_zpar_style(sentence: Sentence, task: str, is_conll: bool) -> Sentence:
+    if task == "segtag":
+        sentence._source = Source("", 0, "tagged", kept="_")
+    if task == "parse" and sentence.heads and sentence.labels and not is_conll:
+        sentence.labels[sentence.heads.index(0)] = "-ROOT-"
+    return sentence

@@ -1,0 +1,69 @@
+"""The files that a command reads and writes."""
+
+from __future__ import annotations
+
+import os
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import zpar_py
+from zpar_py import InputError, Sentence
+from zpar_py.errors import OnError
+from zpar_py.formats import EXTENSIONS, format_of
+
+
+def read_all(
+    paths: Sequence[str], options: Namespace, fallback: str, on_error: OnError | None = None
+) -> Iterator[Sentence]:
+    for path in paths:
+        format = options.format or format_of(path) or fallback
+        yield from zpar_py.read(path, format, encoding=options.encoding, on_error=on_error)
+
+
+def check_output(output: str, inputs: Sequence[str | None]) -> None:
+    """Refuse before the work what could only fail, or do harm, after it."""
+    if output == "-":
+        return
+    if os.path.isdir(output) or not os.access(os.path.dirname(output) or ".", os.F_OK):
+        raise InputError(f"{output}: cannot write: it is a folder, or its folder does not exist")
+    if os.path.isfile(output):
+        found = [os.stat(path) for path in inputs if path and os.path.exists(path)]
+        if inputs[0] == "-":
+            found.append(os.fstat(0))
+        if any(os.path.samestat(os.stat(output), status) for status in found):
+            raise InputError(f"{output}: this file is also an input; write to another name")
+
+
+def is_folder(output: str, inputs: Sequence[str]) -> bool:
+    """Whether `output` is meant to be a folder, with a file for each input."""
+    if output == "-" or os.path.isfile(output):
+        return False
+    is_plain_name = not os.path.exists(output) and not os.path.splitext(output)[1]
+    has_many = len(inputs) > 1 or os.path.isdir(inputs[0])
+    return os.path.isdir(output) or output.endswith(("/", os.sep)) or (has_many and is_plain_name)
+
+
+def walk(inputs: Sequence[str], output: str) -> Iterator[tuple[str, Path]]:
+    """Each file, and its name within its folder. Hidden files and the output are passed over."""
+    own = Path(output).resolve()
+    for given in inputs:
+        if not os.path.isdir(given):
+            yield given, Path(Path(given).name)
+            continue
+        if Path(given).resolve() == own:
+            raise InputError(f"{output}: this folder is also an input; write to another")
+        for path in sorted(Path(given).rglob("*")):
+            name = path.relative_to(given)
+            is_hidden = any(part.startswith(".") for part in name.parts)
+            if not (path.is_dir() or is_hidden or path.resolve().is_relative_to(own)):
+                yield str(path), name
+
+
+def output_name(name: Path, format: str) -> Path:
+    """The input's name, with the extension of the output's format. It stays compressed."""
+    gz = name.suffix if name.suffix.lower() == ".gz" else ""
+    plain = name.with_suffix("") if gz else name
+    stem = plain.stem if format_of(plain) or plain.suffix.lower() == ".txt" else plain.name
+    extension = next((e for e in EXTENSIONS if EXTENSIONS[e] == format), ".txt")
+    return name.with_name(stem + extension + gz)

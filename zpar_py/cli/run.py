@@ -1,0 +1,113 @@
+"""The command `run`: one stream to one output, or many files to a folder."""
+
+from __future__ import annotations
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Iterable, Sequence
+from functools import partial
+from pathlib import Path
+
+import zpar_py
+from zpar_py import InputError, Sentence
+from zpar_py.cli import defaults, paths
+from zpar_py.formats import format_of
+
+
+def run(options: Namespace) -> None:
+    inputs = options.files or ["-"]
+    files = list(paths.walk(inputs, options.output))
+    if not files:
+        raise InputError(f"{inputs[0]}: the folder holds no files")
+    if paths.is_folder(options.output, inputs):
+        job = _Job(options)
+        job.fill_folder(files, Path(options.output))
+    else:
+        sources = [path for path, _ in files]
+        paths.check_output(options.output, [*sources, options.model, options.dictionary])
+        job = _Job(options)
+        job.annotate(sources, options.output, format_of(options.output))
+    if job.skipped:
+        plural = "s" * (len(job.skipped) > 1)
+        print(f"zpar-py: skipped {len(job.skipped)} bad record{plural}", file=sys.stderr)
+
+
+class _Job:
+    def __init__(self, options: Namespace) -> None:
+        self.options = options
+        self.model = zpar_py.load(options.model, backend=options.backend)
+        if options.dictionary:
+            self.model = self.model.with_dictionary(options.dictionary, encoding=options.encoding)
+        self.fallback = defaults.TO_RUN[self.model.task]
+        self.on_error = self.skip if options.on_error == "skip" else None
+        self.skipped = bytearray()  # a byte for each, which threads can add without a lock
+        if options.wrapped:
+            read_as = self.input_format((options.files or ["-"])[0])
+            if read_as not in ("text", "wrapped"):
+                raise InputError(f"--wrapped is for raw text, and the input is read as {read_as}")
+            options.format = "wrapped"
+
+    def skip(self, error: InputError) -> None:
+        self.skipped.append(0)
+        sys.stderr.write(f"zpar-py: {error} (skipped)\n")
+
+    def input_format(self, path: str) -> str:
+        return self.options.format or format_of(path) or self.fallback
+
+    def output_format(self, path: str, by_name: str | None) -> str:
+        has_scores = bool(self.options.nbest or self.options.confidence)
+        plainest = partial(defaults.to_write, self.model, self.input_format(path), has_scores)
+        format: str = self.options.to or by_name or plainest()
+        if self.options.confidence and format not in ("jsonl", "conllu"):
+            raise InputError(f"{format} has no place for a confidence; write jsonl or conllu")
+        return format
+
+    def annotate(self, sources: Sequence[str], output: str, format: str | None) -> None:
+        options = self.options
+        annotate = partial(
+            self.model.pipe,
+            threads=options.threads,
+            beam_size=options.beam,
+            rules=not options.no_rules,
+            split_sentences=not options.sentence_per_line,
+            retag=options.retag,
+            keep=options.keep,
+            nbest=options.nbest,
+            confidence=options.confidence,
+            on_error=self.on_error,
+        )
+        inputs = paths.read_all(sources, options, self.fallback, self.on_error)
+        results: Iterable[list[Sentence]]
+        if "-" in sources and sys.stdin.isatty():  # someone is typing, and waits for each answer
+            results = (result for item in inputs for result in annotate([item]))
+        else:
+            results = annotate(inputs)
+        format = self.output_format(sources[0], format)
+        zpar_py.write(results, output, format, on_error=self.on_error)
+
+    def fill_folder(self, files: list[tuple[str, Path]], folder: Path) -> None:
+        """A file appears only when it is whole, so one that is newer than its input is finished."""
+        from tqdm import tqdm
+
+        source_of: dict[Path, str] = {}
+        for source, name in files:
+            if source == "-":
+                raise InputError(f"{folder}: a folder takes the results of named files only")
+            target = folder / paths.output_name(name, self.output_format(source, None))
+            if source_of.setdefault(target, source) != source:
+                raise InputError(f"{source_of[target]} and {source} would both become {target}")
+        if clashes := {Path(s).resolve() for s, _ in files} & {t.resolve() for t in source_of}:
+            raise InputError(f"{min(clashes)}: this file is also an input; write to another folder")
+
+        due = [target for target, source in source_of.items() if not _is_newer(target, source)]
+        if len(due) < len(source_of) and not self.options.quiet:
+            n_done = len(source_of) - len(due)
+            print(f"skipping {n_done} of {len(source_of)} files, already finished", file=sys.stderr)
+        for target in tqdm(due, unit=" files", disable=True if self.options.quiet else None):
+            target.parent.mkdir(parents=True, exist_ok=True)
+            self.annotate([source_of[target]], str(target), None)
+
+
+def _is_newer(target: Path, source: str) -> bool:
+    return target.exists() and target.stat().st_mtime >= os.stat(source).st_mtime

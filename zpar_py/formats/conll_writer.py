@@ -1,0 +1,111 @@
+"""Writes CoNLL-U and CoNLL-X. All that was read in the same format passes through."""
+
+from __future__ import annotations
+
+from itertools import count, zip_longest
+
+from zpar_py.errors import InputError
+from zpar_py.formats.columns import as_blocks, check_cells, numerals
+from zpar_py.formats.conll import NO_SPACE, Kept, kept_of
+from zpar_py.sentence import BLANK, WHITESPACE, Sentence, locate, split_words, tokens
+
+
+class Writer:
+    """Gives a block for each sentence, and numbers those that have no comments of their own."""
+
+    def __init__(self, format: str) -> None:
+        self.format, self.numbers = format, count(1)
+
+    def __call__(self, sentences: list[Sentence]) -> str:
+        sentences, blocks = as_blocks(sentences, self.format), []
+        for sentence, following in zip_longest(sentences, sentences[1:]):
+            number, kept, source = next(self.numbers), kept_of(sentence), sentence._source
+            if not (kept and source and source.format == self.format):
+                blanks = [BLANK] * len(sentence.words)
+                kept = Kept([], kept.lemmas if kept else blanks, blanks, blanks, ())
+                if self.format == "conllu":
+                    opens = not blocks and sentence.text is not None
+                    comments = ["# newpar"] * opens + [f"# sent_id = {number}"]
+                    kept = _with_surface(kept._replace(comments=comments), sentence, following)
+            if self.format == "conllu" and (sentence.score is not None or sentence.error):
+                kept = _with_remarks(kept, sentence)
+            blocks.append(_block(sentence, kept, self.format))
+        return "".join(blocks)
+
+
+def _with_remarks(kept: Kept, sentence: Sentence) -> Kept:
+    """Put the score or the error in a comment, and the confidences in MISC, over old ones."""
+    name, value = ("error", sentence.error) if sentence.error else ("score", str(sentence.score))
+    comments = [line for line in kept.comments if not line.startswith(f"# {name} = ")]
+    comments.append(f"# {name} = {' '.join(split_words(value))}")
+    misc = kept.misc
+    if sentence.confidence:
+        others = ([p for p in m.split("|") if p != BLANK and p[:11] != "Confidence="] for m in misc)
+        misc = ["|".join([f"Confidence={c:.3f}", *o]) for c, o in zip(sentence.confidence, others)]
+    return kept._replace(comments=comments, misc=misc)
+
+
+def _with_surface(kept: Kept, sentence: Sentence, following: Sentence | None) -> Kept:
+    """Add what CoNLL-U says about the raw text: ``# text``, ranges and ``SpaceAfter=No``."""
+    forms = [form for _, _, form in tokens(sentence)] if sentence.multiwords else sentence.words
+    spaces = _spaces(sentence, forms, following)
+    # Built from the tokens, so that it is one line and agrees with them whatever the whitespace.
+    text = "".join([form + " " if space else form for form, space in zip(forms, spaces)])
+    misc = [BLANK if space else NO_SPACE for space in spaces]
+    extras = []
+    if sentence.multiwords:
+        check_cells(sentence, "conllu", [forms])
+        of_tokens, misc = misc, []
+        for (first, stop, form), value in zip(tokens(sentence), of_tokens):
+            if stop - first == 1:
+                misc.append(value)
+            else:
+                misc += [BLANK] * (stop - first)
+                extras.append((first, "\t".join([f"{first + 1}-{stop}", form, *BLANK * 7, value])))
+    comments = [*kept.comments, f"# text = {text.removesuffix(' ')}"]
+    return Kept(comments, kept.lemmas, kept.deps, misc, extras)
+
+
+def _spaces(sentence: Sentence, forms: list[str], following: Sentence | None) -> list[bool]:
+    """Whether anything stands between each token and the next; true at the end of a line."""
+    text = sentence.text
+    if text is None:
+        return [True] * len(forms)
+    if text == "".join(forms):  # the rule in Chinese
+        gaps, end = [False] * len(forms), len(text)
+    else:
+        gaps, end = [], 0
+        for form in forms:
+            begin = text.find(form, end)
+            if begin < 0:
+                raise InputError(f"{locate(sentence)}: {form!r} is not in the sentence's text")
+            gaps.append(begin > end)
+            end = begin + len(form)
+    touches_next = (
+        following is not None
+        and following.start == sentence.start + end
+        and (following.text or " ")[0] not in WHITESPACE
+    )
+    return [*gaps[1:], not touches_next]
+
+
+def _block(sentence: Sentence, kept: Kept, format: str) -> str:
+    words, upos, xpos, feats = sentence.words, sentence.upos, sentence.xpos, sentence.feats
+    check_cells(sentence, format, (words, upos, xpos, feats, sentence.labels))
+    numbering, blanks = numerals(len(words)), [BLANK] * len(words)
+    rows = zip(
+        numbering.ids,
+        words,
+        kept.lemmas,
+        upos or blanks,
+        xpos or blanks,
+        feats or blanks,
+        numbering.spell(sentence) or blanks,
+        sentence.labels or blanks,
+        kept.deps,
+        kept.misc,
+    )
+    lines = [*map("\t".join, rows), "\n"]
+    for n_before, row in reversed(kept.extras):
+        lines[n_before] = f"{row}\n{lines[n_before]}"
+    return "\n".join(kept.comments + lines)

@@ -1,0 +1,1 @@
+"""Ties to other frameworks. Each module needs the extra with its name."""

@@ -1,0 +1,26 @@
+"""The entry points for spaCy, which imports them at every start. So they lie outside the package,
+and import it only when a pipeline uses them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from spacy.language import Language
+
+
+def make_tokenizer(model: str = "en", dictionary: str | None = None) -> Callable[[Language], Any]:
+    from zpar_py.integrations.spacy import Tokenizer
+
+    return lambda nlp: Tokenizer(nlp.vocab, model, dictionary)
+
+
+@Language.factory(
+    "zpar_py",
+    default_config={"model": "en", "dictionary": None},
+    assigns=["token.pos", "token.tag", "token.morph", "token.head", "token.dep"],
+)
+def make_component(nlp: Language, name: str, model: str, dictionary: str | None) -> Any:
+    from zpar_py.integrations.spacy import Component
+
+    return Component(model, dictionary)
