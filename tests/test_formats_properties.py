@@ -63,7 +63,7 @@ def test_damaged_file_is_read_or_refused_in_one_line(parsed, written, format, co
         assert len(str(error).splitlines()) == 1
 
 
-@pytest.mark.parametrize("format", READABLE)
+@pytest.mark.parametrize("format", ["text", *HELD])
 def test_sentence_knows_where_it_was_read(tmp_path, parsed, written, format):
     content = "\n" + written([Sentence(["a"], xpos=["X"])], format)
     assert parsed(content, format)[-1]._source[:3] == (str(tmp_path / "input"), 2, format)

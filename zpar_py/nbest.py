@@ -1,7 +1,7 @@
 """Several analyses of a sentence, and what they say about each word of the best.
 
-The usual search merges and prunes away most rivals of its answer, so they come from a second, wider
-search. Any of its analyses that outscore that answer are left out, so that it stays the first.
+The usual search merges and prunes away most rivals of its answer, so a second, wider search finds
+more. Any of its analyses that outscore that answer are left out, so that it stays the first.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from zpar_py.arrays import Paths, cut
+from zpar_py.arrays import Decoded, Paths, cut
 from zpar_py.sentence import WORD_COLUMNS, Sentence, copy
 from zpar_py.settings import MAX_BEAM_SIZE, SCALE, Search
 from zpar_py.stage import Stage
@@ -29,14 +29,14 @@ def analyses(
     """For each sentence, distinct analyses with their scores, best first. None is changed."""
     view, batch = stage.task.encode(sentences, stage.plan.columns, guide)
     width = min(max(search.beam_size, 2 * n_best, MIN_WIDTH), MAX_BEAM_SIZE)
-    usual, wide = stage.decode(batch, search), stage.decode(batch, Search(width), width)
-    firsts = zip(usual.scores.tolist(), usual.paths.lists())
-    others = cut(list(zip(wide.scores.tolist(), wide.paths.lists())), wide.bounds)
+    usual = _scored_paths(stage.decode(batch, search, search.beam_size))
+    wide = _scored_paths(stage.decode(batch, Search(width), width))
 
     found: list[list[Sentence]] = [[] for _ in sentences]
     paths = []
-    for i, first, rivals in zip(np.flatnonzero(np.diff(view.bounds)), firsts, others):
-        for score, path in [first, *(rival for rival in rivals if rival[0] <= first[0])]:
+    for i, own, more in zip(np.flatnonzero(np.diff(view.bounds)), usual, wide):
+        rivals = [rival for rival in more if rival[0] <= own[0][0] and rival not in own]
+        for score, path in sorted(own + rivals, key=lambda scored: -scored[0]):
             found[i].append(copy(sentences[i]))
             found[i][-1].score = score / SCALE
             paths.append(path)
@@ -54,6 +54,10 @@ def confidence(group: list[Sentence]) -> list[float]:
         support.update(dict.fromkeys(_facts(analysis), weight))
     total = sum(weights)
     return [round(support[fact] / total, 6) for fact in _facts(group[0])]
+
+
+def _scored_paths(decoded: Decoded) -> list[list[tuple[int, list[int]]]]:
+    return cut(list(zip(decoded.scores.tolist(), decoded.paths.lists())), decoded.bounds)
 
 
 def _facts(sentence: Sentence) -> Iterator[Hashable]:

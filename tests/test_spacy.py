@@ -1,0 +1,66 @@
+"""The spaCy integration, through its entry points."""
+
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+spacy = pytest.importorskip("spacy")
+TEXT = " the cat  sees a dog.\n\na duck likes the boat. "
+
+
+@pytest.fixture(scope="module")
+def nlp(trained, tmp_path_factory):
+    path = tmp_path_factory.mktemp("spacy") / "model"
+    trained("pipeline").save(path)
+    tokenizer = {"@tokenizers": "zpar_py.Tokenizer.v1", "model": str(path)}
+    nlp = spacy.blank("xx", config={"nlp": {"tokenizer": tokenizer}})
+    nlp.add_pipe("zpar_py", config={"model": str(path)})
+    nlp(TEXT)
+    path.unlink()  # a saved pipeline must not need it
+    return nlp
+
+
+def analysis(doc):
+    return [(t.text, t.idx, t.pos_, t.tag_, t.head.idx, t.dep_) for t in doc if not t.is_space]
+
+
+def test_a_doc_has_the_models_own_analysis(nlp, trained):
+    expected = [
+        (word, s.offsets[i][0], s.upos[i], s.xpos[i], s.offsets[head - 1 if head else i][0], label)
+        for s in trained("pipeline")(TEXT)
+        for i, (word, head, label) in enumerate(zip(s.words, s.heads, s.labels))
+    ]
+    doc = nlp(TEXT)
+    assert analysis(doc) == [(*row[:5], row[5].replace("root", "ROOT")) for row in expected]
+    assert len(list(doc.sents)) == 2
+
+
+@given(st.text())
+def test_a_doc_has_exactly_the_text_that_it_was_given(nlp, text):
+    assert nlp(text).text == text
+
+
+def test_a_saved_pipeline_opens_in_a_new_process(nlp, tmp_path):
+    nlp.to_disk(tmp_path / "saved")
+    code = f"import spacy; print([t.dep_ for t in spacy.load('saved')({TEXT!r})])"
+    printed = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
+    assert printed == f"{[token.dep_ for token in nlp(TEXT)]}\n"
+    rebuilt = type(nlp).from_config(nlp.config).from_bytes(nlp.to_bytes())
+    assert analysis(rebuilt(TEXT)) == analysis(nlp(TEXT))
+
+
+def test_the_component_works_on_spacys_own_tokens():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("zpar_py")
+    first, empty = nlp.pipe(["He does it here. So do we.", ""])
+    assert [token.head.i for token in first[:5]] == [1] * 5 and len(list(first.sents)) == 2
+    assert not empty
+
+
+def test_starting_spacy_does_not_import_the_package(tmp_path):
+    code = "import spacy, sys; spacy.blank('en'); print([m for m in sys.modules if 'zpar' in m])"
+    printed = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
+    assert printed == "['zpar_py_spacy']\n"
