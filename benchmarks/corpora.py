@@ -7,10 +7,21 @@ from pathlib import Path
 
 import zpar_py
 from zpar_py import Sentence
+from zpar_py.cli.paths import with_candidates
 from zpar_py.formats.conll import starts_paragraph
 from zpar_py.training.pipeline import running_text
 
-_PLAIN_FORMATS = {"zh_pku_seg": "words", "zh_pku_pos": "tagged"}
+# The extension and the format of the corpora that are not in CoNLL-U.
+_FILES = {
+    "zh_pku_seg": ("txt", "words"),
+    "zh_pku_pos": ("txt", "tagged"),
+    "en_ptb_sample": ("mrg", "brackets"),
+    "en_gum_const": ("ptb", "brackets"),
+    "zh_ctb_char_sample": ("words.mrg", "brackets"),
+    "en_ccgbank_sample": ("auto", "auto"),
+    "en_google_compression": ("csv", "pairs"),
+}
+CANDIDATES = "supertags.txt"
 SENTENCES_PER_PARAGRAPH = 5  # for treebanks that mark no paragraphs
 
 
@@ -21,14 +32,18 @@ class Corpus:
 
     @property
     def format(self) -> str:
-        return _PLAIN_FORMATS.get(self.name, "conllu")
+        return _FILES.get(self.name, ("", "conllu"))[1]
 
-    def path(self, split: str) -> Path:
-        extension = "txt" if self.name in _PLAIN_FORMATS else "conllu"
+    def path(self, split: str, extension: str | None = None) -> Path:
+        extension = extension or _FILES.get(self.name, ("conllu",))[0]
         return self.data / self.name / f"{split}.{extension}.gz"
 
     def read(self, split: str) -> list[Sentence]:
-        return [s for s in zpar_py.read(self.path(split), self.format) if s.words]
+        """Derivations come with the corpus's own candidates."""
+        sentences = zpar_py.read(self.path(split), self.format)
+        if self.format == "auto":
+            sentences = with_candidates(sentences, [str(self.path(split, CANDIDATES))], "utf-8")
+        return [sentence for sentence in sentences if sentence.words or sentence.text]
 
 
 def paragraphs(sentences: list[Sentence]) -> list[str]:
@@ -44,8 +59,10 @@ def unannotated(task: str, gold: list[Sentence]) -> list[str] | list[list[str]] 
     """What a model for `task` is given, when `gold` is the right answer."""
     if task == "pipeline":
         return paragraphs(gold)
-    if task == "tag":
+    if task == "compress":
+        return [sentence.text or "" for sentence in gold]
+    if task in ("tag", "order"):
         return [sentence.words for sentence in gold]
-    if task == "parse":
-        return [Sentence(sentence.words, sentence.upos, sentence.xpos) for sentence in gold]
+    if task in ("parse", "constituents", "ccg"):
+        return [Sentence(s.words, s.upos, s.xpos, candidates=s.candidates) for s in gold]
     return ["".join(sentence.words) for sentence in gold]

@@ -23,7 +23,7 @@ SHOWN = ("word_f1", "sentence_f1", "upos", "xpos", "uas", "las")
 def english(data: Path) -> Model:
     corpus = Corpus(data, "en_ewt")
     model = zpar_py.train("pipeline", corpus.read("train"), dev=corpus.read("dev"))
-    model, gold = _pruned(model, {"segment": 1, "tag": 1.5, "parse": 1.7}), corpus.read("test")
+    model, gold = _pruned(model, {"segment": 1, "tag": 1.5, "parse": 2}), corpus.read("test")
     return _described(
         model,
         description="English, trained on web text",

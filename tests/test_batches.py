@@ -80,7 +80,12 @@ def test_errors_of_the_model_and_of_the_writer_are_skipped_too(trained, tmp_path
     inputs = [good, ["no", "tags"], Sentence(["a\tb"], xpos=["NN"]), good]
     results = trained("parse").pipe(inputs, on_error=errors.append)
     write(results, tmp_path / "out.conllu", on_error=errors.append)
-    assert [s.words for s in read(tmp_path / "out.conllu")] == [good.words, ["_"], ["_"], good.words]
+    assert [s.words for s in read(tmp_path / "out.conllu")] == [
+        good.words,
+        ["_"],
+        ["_"],
+        good.words,
+    ]
     assert (tmp_path / "out.conllu").read_text().count("# error = ") == len(errors) == 2
 
 

@@ -16,7 +16,11 @@ def renamed(n):
     """Chinese sentences with a word, tags and labels that `toy.grammatical` never has."""
     corpus = toy.grammatical(n, toy.CHINESE | {"ADJ": ["蓝莹莹"]}, seed=5)
     for sentence in corpus:
-        for column, old, new in [("upos", "ADJ", "AAA"), ("xpos", "JJ", "AA"), ("labels", "amod", "a")]:
+        for column, old, new in [
+            ("upos", "ADJ", "AAA"),
+            ("xpos", "JJ", "AA"),
+            ("labels", "amod", "a"),
+        ]:
             setattr(sentence, column, [new if v == old else v for v in getattr(sentence, column)])
     return corpus
 
@@ -28,7 +32,9 @@ def test_fine_tuning_learns_new_labels(trained, task, metric):
     old, new = trained(task, "zh"), renamed(40)
     tuned = train(task, new, init=old, quiet=True)
     inputs = [s.text for s in new] if task == "pipeline" else new
-    assert evaluate(new, old.pipe(inputs))[metric] < evaluate(new, tuned.pipe(inputs))[metric] == 100
+    assert (
+        evaluate(new, old.pipe(inputs))[metric] < evaluate(new, tuned.pipe(inputs))[metric] == 100
+    )
 
 
 @pytest.mark.parametrize("task", TASKS)

@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from zpar_py.errors import InputError
-from zpar_py.formats import READABLE
 from zpar_py.sentence import Sentence
 
 WORD = st.text('a1#_/-.="\\é茶𠮷\x1c\u200d', min_size=1, max_size=3)

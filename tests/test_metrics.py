@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from udtools import udeval
 
-from zpar_py.alignment import passages
+from zpar_py.metrics.alignment import passages
 from zpar_py.errors import InputError
 from zpar_py.formats import read
 from zpar_py.metrics import evaluate

@@ -1,24 +1,36 @@
 """Zhang and Clark's beam-search models for segmenting, tagging and parsing text on a CPU.
 
-The names below are the public interface. Every submodule is private and may change.
+The names below are the public interface. Submodules are private and may change, but for
+`zpar_py.integrations.spark`.
 """
 
+from zpar_py.conformance import check_system
 from zpar_py.errors import BackendError, InputError, ModelError, ZparError
+from zpar_py.explaining import explain
 from zpar_py.formats import read, write
 from zpar_py.metrics import evaluate
+from zpar_py.metrics.comparison import compare
 from zpar_py.model import Model, load
-from zpar_py.sentence import Sentence
+from zpar_py.sentence import Node, Sentence
+from zpar_py.systems.base import System
+from zpar_py.systems.layout import Layout
 from zpar_py.training import train
 
 __version__ = "0.1.0"
 __all__ = [
     "BackendError",
     "InputError",
+    "Layout",
     "Model",
     "ModelError",
+    "Node",
     "Sentence",
+    "System",
     "ZparError",
+    "check_system",
+    "compare",
     "evaluate",
+    "explain",
     "load",
     "read",
     "train",

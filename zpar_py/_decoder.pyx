@@ -74,6 +74,29 @@ cdef class Decoder:
             self.take_turns(lanes, n_lanes)
         return self.in_order(n_sentences)
 
+    def rivals(self, batch):
+        """The score of every action, legal or not, at each step of each sentence's best path."""
+        paths = self.decode(batch).paths
+        cdef const int32_t[::1] steps = paths.actions
+        cdef const int64_t[::1] bounds = paths.bounds
+        cdef int n_actions = self.extractor.n_actions, action
+        cdef int64_t[:, ::1] scores = np.empty((steps.shape[0], n_actions), np.int64)
+        cdef Beam beam = Beam(self.new_system(), self.extractor, self.table, self.search, self.unit)
+        cdef Py_ssize_t number, i
+        with nogil:
+            for number in range(self.sentences.size):
+                beam.begin(self.sentences.at(number))
+                for i in range(bounds[number], bounds[number + 1]):
+                    beam.system.enter(beam.states, steps[i] // n_actions)
+                    beam.expand(1)
+                    beam.scorer.find()
+                    beam.scorer.finish()
+                    for action in range(n_actions):
+                        scores[i, action] = beam.agenda.score_of(0, action)
+                    beam.make_room(1)
+                    beam.system.apply(beam.states, steps[i] % n_actions)
+        return np.asarray(scores)
+
     cdef int take_turns(self, Lane* lanes, int n_lanes) except -1 nogil:
         cdef int turn, following
         for turn in range(n_lanes):

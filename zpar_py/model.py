@@ -9,18 +9,19 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from zpar_py import batching, modelfile
+from zpar_py import batching, modelfile, template_files
 from zpar_py.arrays import Weights
 from zpar_py.backends import get_backend
 from zpar_py.columns.dictionary import Dictionary, entries_of
 from zpar_py.columns.lexicon import Lexicon
-from zpar_py.errors import InputError, OnError
+from zpar_py.errors import InputError, ModelError, OnError
 from zpar_py.files import StrPath
-from zpar_py.formats import read
+from zpar_py.formats import lines_of
 from zpar_py.pipeline import Input, Run
 from zpar_py.sentence import BLANK, Sentence
 from zpar_py.settings import MAX_N_BEST, Search, check_threads
 from zpar_py.stage import Stage
+from zpar_py.systems.base import System
 from zpar_py.tasks import MODELS, TASKS, Guide
 
 PRETRAINED = Path(__file__).with_name("pretrained")
@@ -38,7 +39,9 @@ class Model:
         dictionary: Dictionary | None = None,
     ) -> None:
         names = tuple(stage.task.name for stage in stages)
-        (self._task,) = [task for task in MODELS if MODELS[task] == names]
+        (self._task,) = [
+            task for task, own in {**MODELS, "custom": ("custom",)}.items() if own == names
+        ]
         self._stages, self._lexicon, self._about = stages, lexicon, about
         self._dictionary = dictionary
 
@@ -49,7 +52,8 @@ class Model:
 
     def __reduce__(self) -> tuple[Any, ...]:
         weights = [stage.weights for stage in self._stages]
-        return _assemble, (self._header(), weights, self._stages[0].backend.name)
+        system = getattr(self._stages[0].task, "system_class", None)
+        return _assemble, (self._header(), weights, self._stages[0].backend.name, system)
 
     def __repr__(self) -> str:
         return f"<zpar_py.Model: {self.task}>"
@@ -112,6 +116,9 @@ class Model:
             Search(beam_size)
         if nbest is not None and not (isinstance(nbest, int) and 1 <= nbest <= MAX_N_BEST):
             raise InputError(f"nbest must be a whole number from 1 to {MAX_N_BEST}")
+        if keep and not self._stages[-1].task.can_keep:
+            raise InputError(f"{self.task} cannot keep part of its annotation")
+        split_sentences &= self.task != "compress"  # which learns from whole lines
         if keep and retag:
             raise InputError("keep and retag contradict each other")
         choices = beam_size, split_sentences, retag, keep, nbest, confidence, on_error
@@ -151,7 +158,7 @@ class Model:
         if self._stages[0].task.name not in ("segment", "segtag", "tag"):
             raise InputError(f"a dictionary gives words and tags, and {self.task} predicts neither")
         if isinstance(entries, str | os.PathLike):
-            lines = (line.text or "" for line in read(entries, "text", encoding=encoding))
+            lines = lines_of(entries, encoding)
             dictionary = Dictionary.from_entries(entries_of(lines), f"{entries}, line")
         elif isinstance(entries, Mapping):
             pairs = ((i, word, entries[word] or BLANK) for i, word in enumerate(entries, 1))
@@ -177,6 +184,10 @@ class Model:
         entries = {"dictionary": len(self._dictionary.tags)} if self._dictionary else {}
         return {"task": self.task, **self._about, **entries, "stages": stages}
 
+    def templates(self) -> str:
+        """The feature templates, as the text of a file that `train` takes."""
+        return template_files.render(self._stages)
+
     def save(self, path: StrPath) -> None:
         """Write the model to one file. An earlier file of that name stays whole until then."""
         modelfile.write(path, self._header(), [stage.weights for stage in self._stages])
@@ -201,7 +212,7 @@ class Model:
         }
 
 
-def load(model: StrPath, *, backend: str = "cython") -> Model:
+def load(model: StrPath, *, backend: str = "cython", system: type[System] | None = None) -> Model:
     """Open a model.
 
     Parameters
@@ -211,6 +222,9 @@ def load(model: StrPath, *, backend: str = "cython") -> Model:
         name, write ``"./en"``.
     backend : {"cython", "numpy"}
         Both give the same results. The second is the slow reference, and needs no extension.
+    system : subclass of System, optional
+        For a model of your own system, its class. It always runs on the ``numpy`` backend. A file
+        never makes us import anything.
 
     Raises
     ------
@@ -219,19 +233,33 @@ def load(model: StrPath, *, backend: str = "cython") -> Model:
     BackendError
         If the compiled backend is asked for and was not built.
     """
-    get_backend(backend)
+    backend = get_backend("numpy" if system else backend).name
     embedded = {path.stem: path for path in PRETRAINED.glob("*.zpar")}
     path = embedded.get(model, model) if isinstance(model, str) else os.fspath(model)
     with modelfile.reading(path):
-        return _assemble(*modelfile.read(path), backend)
+        header, weights = modelfile.read(path)
+        own = header["stages"][0]["tables"].get("defined_by")
+        if own and not system:
+            raise ModelError(
+                f"{path}: the model needs its own system; pass the class {own!r} to load"
+            )
+        if system and (
+            not own or list(header["stages"][0]["tables"]["moves"]) != list(system.LAYOUT.moves)
+        ):
+            raise ModelError(
+                f"{path}: the model was not trained with the moves of {system.__name__}"
+            )
+        return _assemble(header, weights, backend, system)
 
 
-def _assemble(header: dict[str, Any], all_weights: list[Weights], backend: str) -> Model:
+def _assemble(
+    header: dict[str, Any], all_weights: list[Weights], backend: str, system: type[System] | None
+) -> Model:
     lexicon = Lexicon(header["lexicon"]) if header["lexicon"] else None
     dictionary = Dictionary(header["dictionary"]) if header["dictionary"] else None
     stages = [
         Stage(
-            TASKS[stage["task"]](lexicon, **stage["tables"]),
+            TASKS[stage["task"]](system or lexicon, **stage["tables"]),
             stage["templates"],
             Search(**stage["search"]),
             weights,

@@ -14,6 +14,7 @@ from itertools import accumulate
 import numpy as np
 
 from zpar_py.arrays import Decoded, Paths, cut
+from zpar_py.grammar.phrases import spans
 from zpar_py.sentence import WORD_COLUMNS, Sentence, copy
 from zpar_py.settings import MAX_BEAM_SIZE, SCALE, Search
 from zpar_py.stage import Stage
@@ -63,11 +64,19 @@ def _scored_paths(decoded: Decoded) -> list[list[tuple[int, list[int]]]]:
 def _facts(sentence: Sentence) -> Iterator[Hashable]:
     """All that an analysis says of each word."""
     columns = filter(None, [getattr(sentence, name) for name in WORD_COLUMNS])
-    return zip(accumulate(map(len, sentence.words)), sentence.words, *columns)
+    lowest: list[Hashable] = [None] * len(sentence)  # the smallest phrase over the word and more
+    for phrase in reversed(_phrases(sentence)):
+        _, first, stop = phrase
+        lowest[first:stop] = [phrase] * (stop - first) if stop > first + 1 else lowest[first:stop]
+    return zip(accumulate(map(len, sentence.words)), sentence.words, lowest, *columns)
+
+
+def _phrases(sentence: Sentence) -> list[tuple[str, int, int]]:
+    return [(node.label, a, b) for node, a, b in spans(sentence.tree or ()) if node.n_children]
 
 
 def _distinct(group: list[Sentence]) -> list[Sentence]:
     first: dict[Hashable, Sentence] = {}
     for analysis in group:
-        first.setdefault(tuple(_facts(analysis)), analysis)
+        first.setdefault((*_facts(analysis), *_phrases(analysis)), analysis)
     return list(first.values())

@@ -9,7 +9,8 @@ from zpar_py import nbest
 from zpar_py.errors import InputError, OnError
 from zpar_py.sentence import Sentence, check_lengths, copy, split_words, stand_in
 from zpar_py.stage import Stage
-from zpar_py.tasks import Guide, Segment, SegTag, Split, Tag
+from zpar_py.tasks import Guide, Parse, Segment, SegTag, Split, Supertag, Tag
+from zpar_py.trees import check_tree
 
 Input = str | Sequence[str] | Sentence
 
@@ -27,6 +28,7 @@ class Run:
     n_best: int | None = None
     confidence: bool = False
     on_error: OnError | None = None
+    stops_early: bool = False  # with the sentences as the last stage would get them
 
     def __call__(self, inputs: list[Input]) -> list[list[Sentence]]:
         try:
@@ -55,9 +57,11 @@ class Run:
                     for result in raw:
                         result[:] = task.divide(result[0], self.split_sentences, self.guide)
             elif stage is self.stages[-1]:
+                if self.stops_early:
+                    return results
                 self.finish(stage, sentences)
             else:
-                stage.annotate(self.untagged(stage, sentences), self.guide, self.beam_size)
+                self.supply(stage, sentences)
 
         for result in raw:
             source = result[0]._source
@@ -65,7 +69,7 @@ class Run:
                 result.clear()
         return results
 
-    def prepared(self, stage: Stage, sentences: list[Sentence], keep: bool) -> None:
+    def prepare(self, stage: Stage, sentences: list[Sentence], keep: bool) -> None:
         """Leave the sentences with just the annotation that the stage must honour."""
         task = stage.task
         if not keep:
@@ -77,15 +81,23 @@ class Run:
             if self.guide.dictionary:
                 task.tagset.look_up(sentences, self.guide.dictionary, overrule=False)
 
-    def untagged(self, stage: Stage, sentences: list[Sentence]) -> list[Sentence]:
-        """The sentences that lack tags which the next stage reads."""
-        self.prepared(stage, sentences, not self.retag)
-        if self.keep or not isinstance(stage.task, Tag):
-            return sentences
-        return [sentence for sentence in sentences if not stage.task.tagset.is_complete(sentence)]
+    def supply(self, stage: Stage, sentences: list[Sentence]) -> None:
+        """Give the sentences what they lack of a stage's annotation, for a later stage to read."""
+        task = stage.task
+        if isinstance(task, Supertag):
+            stage.propose([s for s in sentences if s.words and not s.candidates])
+            return
+        self.prepare(stage, sentences, not self.retag)
+        if isinstance(task, Tag) and not self.keep:
+            sentences = [s for s in sentences if not task.tagset.is_complete(s)]
+        elif isinstance(task, Parse):
+            for sentence in sentences:
+                check_tree(sentence)
+            sentences = [s for s in sentences if not (s.heads and s.labels) or None in s.heads]
+        stage.annotate(sentences, self.guide, self.beam_size)
 
     def finish(self, stage: Stage, sentences: list[Sentence]) -> None:
-        self.prepared(stage, sentences, self.keep)
+        self.prepare(stage, sentences, self.keep)
         if not (self.n_best or self.confidence):
             stage.annotate(sentences, self.guide, self.beam_size)
             return

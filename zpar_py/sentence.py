@@ -10,8 +10,15 @@ from typing import NamedTuple
 from zpar_py.errors import InputError
 
 TAG_COLUMNS = ("upos", "xpos", "feats")
-WORD_COLUMNS = (*TAG_COLUMNS, "heads", "labels")
-ONE_TAG_FORMATS = ("tagged", "zpar-dep")  # which do not say what kind of tag they hold
+WORD_COLUMNS = (*TAG_COLUMNS, "heads", "labels", "categories", "kept")
+ONE_TAG_FORMATS = (
+    "tagged",
+    "zpar-dep",
+    "brackets",
+    "zpar-tree",
+    "auto",
+    "supertags",
+)  # which do not say what kind of tag they hold
 BLANK = "_"  # a tag or label that is not given, as in CoNLL
 
 # The Unicode White_Space property. `str.split` also splits at U+001C to U+001F, which it excludes.
@@ -29,6 +36,18 @@ class Source(NamedTuple):
     line: int
     format: str
     kept: object = None  # belongs to the format: comments, other columns, a separator
+
+
+class Node(NamedTuple):
+    """A phrase over the `n_children` subtrees that come before it in post-order, or with none, the
+    next word. `head` counts its head child from 0, where that is known."""
+
+    label: str
+    n_children: int
+    head: int | None = None
+
+
+LEAF = Node("", 0)
 
 
 @dataclass(slots=True)
@@ -51,6 +70,16 @@ class Sentence:
         Where `text` begins in the input that held it, such as a paragraph.
     multiwords : list of (int, int, str) or None
         Tokens that stand for several words: ``(first, stop, form)`` covers ``words[first:stop]``.
+    tree : list of Node or None
+        A phrase-structure tree or a CCG derivation, in post-order.
+    categories : list of str or None
+        Each word's CCG category.
+    candidates : list of list of str or None
+        The categories that each word may have, the likeliest first.
+    kept : list of bool or None
+        Whether a compression keeps each word.
+    compressed : str or None
+        The text of that compression.
     score : float or None
         The model's score, where `nbest` or `confidence` was asked for.
     confidence : list of float or None
@@ -70,6 +99,11 @@ class Sentence:
     text: str | None = None
     start: int = 0
     multiwords: list[tuple[int, int, str]] | None = None
+    tree: list[Node] | None = None
+    categories: list[str] | None = None
+    candidates: list[list[str]] | None = None
+    kept: list[bool] | None = None
+    compressed: str | None = None
     score: float | None = None
     confidence: list[float] | None = None
     nbest: list[Sentence] | None = None
@@ -78,6 +112,12 @@ class Sentence:
 
     def __len__(self) -> int:
         return len(self.words)
+
+    def _repr_html_(self) -> str | None:
+        """How Jupyter shows it."""
+        from zpar_py.drawing import draw
+
+        return draw(self) if self.words else None
 
     @property
     def tags(self) -> list[str] | None:
@@ -113,7 +153,8 @@ class Sentence:
 def check_lengths(sentence: Sentence) -> None:
     """Check that every column has one value a word."""
     n_words = len(sentence.words)
-    columns = (sentence.upos, sentence.xpos, sentence.feats, sentence.heads, sentence.labels)
+    s = sentence
+    columns = (s.upos, s.xpos, s.feats, s.heads, s.labels, s.categories, s.kept)
     for column in columns:
         if column is not None and len(column) != n_words:
             name = WORD_COLUMNS[columns.index(column)]
@@ -140,6 +181,11 @@ def copy(sentence: Sentence) -> Sentence:
         s.text,
         s.start,
         s.multiwords,
+        s.tree,
+        s.categories,
+        s.candidates,
+        s.kept,
+        s.compressed,
         None,
         None,
         None,

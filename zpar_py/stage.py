@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from zpar_py.arrays import Batch, Decoded, Weights
 from zpar_py.backends import Backend
 from zpar_py.sentence import Sentence
 from zpar_py.settings import SCALE, Search
 from zpar_py.systems.base import System
-from zpar_py.tasks import Guide, Task
+from zpar_py.tasks import Guide, Supertag, Task
 from zpar_py.templates import Templates, make_plan
+
+if TYPE_CHECKING:
+    from zpar_py.reference import Decoder
 
 
 class Stage:
@@ -46,9 +49,21 @@ class Stage:
         paths = self.decode(batch, self.search_with(beam_size)).paths
         self.task.annotate(sentences, view, paths, self.system(), guide)
 
+    def propose(self, sentences: list[Sentence]) -> None:
+        """Give `sentences` the candidates of a supertagger."""
+        assert isinstance(self.task, Supertag)
+        for first in range(0, len(sentences), 200):  # a word has a score for every category
+            some = sentences[first : first + 200]
+            view, batch = self.task.encode(
+                [self.task.question(s) for s in some], self.plan.columns, Guide()
+            )
+            self.task.propose(some, view, self.decoder(self.search).rivals(batch))
+
     def decode(self, batch: Batch, search: Search, n_best: int = 1) -> Decoded:
-        decoder = self.backend.Decoder(self.system, self.extractor, self.table, search, SCALE)
-        return decoder.decode(batch, n_best)
+        return self.decoder(search).decode(batch, n_best)
+
+    def decoder(self, search: Search) -> Decoder:
+        return self.backend.Decoder(self.system, self.extractor, self.table, search, SCALE)
 
     def search_with(self, beam_size: int | None) -> Search:
         return self.search if beam_size is None else replace(self.search, beam_size=beam_size)

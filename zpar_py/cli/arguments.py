@@ -31,6 +31,7 @@ def parse(arguments: Sequence[str] | None) -> Namespace:
         ("train", _train, commands.train, "train a model on annotated files"),
         ("run", _run, run.run, "annotate files with a model"),
         ("eval", _eval, commands.evaluate, "score predictions against gold annotation"),
+        ("explain", _explain, commands.explain, "show a model's search, step by step"),
         ("info", _info, commands.info, "describe a model"),
     ]:
         parser = subparsers.add_parser(name, help=summary, description=summary, allow_abbrev=False)
@@ -65,6 +66,10 @@ def _train(parser: ArgumentParser) -> None:
     )
     add("--closed-tags", metavar="TAGS", help="for segtag, a comma list (default: from the data)")
     add("--lexicon", metavar="FILE", help="a word list, with 'word [frequency] [tag]' on each line")
+    add("--templates", metavar="FILE", help="in place of the preset's; see info --templates")
+    add("--head-rules", metavar="FILE", help="for constituents, before the built-in rules")
+    add("--candidates", metavar="FILE", action="append", help="for ccg; may be repeated")
+    add("--parser", metavar="MODEL", help="for compress, the pipeline to build on (default: en)")
     add("--init", metavar="MODEL", help="fine-tune this model, which may be an embedded one")
     add("--resume", action="store_true", help="go on from the last whole epoch of the same command")
 
@@ -93,6 +98,7 @@ def _eval(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("gold", metavar="GOLD")
     add("predicted", metavar="PREDICTED")
+    add("other", metavar="OTHER", nargs="?", help="a second system's output, to compare")
     add("--json", action="store_true", help="print the scores as JSON")
     add("--no-punct", action="store_true", help="leave punctuation out of UAS and LAS")
     add(
@@ -105,7 +111,21 @@ def _eval(parser: ArgumentParser) -> None:
 
 def _info(parser: ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", help=MODEL_HELP)
-    parser.add_argument("--json", action="store_true", help="print the description as JSON")
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--json", action="store_true", help="print the description as JSON")
+    add("--templates", action="store_true", help="print the templates, as train takes them")
+
+
+def _explain(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("model", metavar="MODEL", help=MODEL_HELP)
+    add("files", metavar="FILE", nargs="*", help="with gold annotation or without")
+    add("-o", "--output", metavar="OUT", default="-", help="default: standard output")
+    add("--to", choices=["text", "html", "jsonl"], help="default: by OUT's name, or else text")
+    add("--beam", metavar="N", type=_whole(1, MAX_BEAM_SIZE), help="default: that of training")
+    add(
+        "--top", metavar="N", type=_whole(0, 10_000), default=5, help="features a step (default: 5)"
+    )
 
 
 def _shared(parser: ArgumentParser) -> None:

@@ -1,35 +1,47 @@
-"""The commands `train`, `eval` and `info`."""
+"""The commands `train`, `eval`, `explain` and `info`."""
 
 from __future__ import annotations
 
-import json
+import logging
 import os
-import sys
 from argparse import Namespace
 from collections.abc import Iterator
-from typing import Any
 
 import zpar_py
-from zpar_py import Sentence
-from zpar_py.cli import defaults
-from zpar_py.cli.paths import check_output, read_all
+from zpar_py import InputError, Sentence
+from zpar_py.cli import defaults, show
+from zpar_py.cli.paths import check_output, read_all, with_candidates
+from zpar_py.formats import lines_of, streams
 from zpar_py.training import checkpoints
 
 
 def train(options: Namespace) -> None:
     files, dev = options.files or ["-"], [options.dev] if options.dev else []
-    check_output(options.output, [*files, *dev, options.lexicon, options.init])
+    check_output(
+        options.output,
+        [
+            *files,
+            *dev,
+            options.lexicon,
+            options.init,
+            options.templates,
+            options.head_rules,
+            options.parser,
+        ],
+    )
     is_device = os.path.exists(options.output) and not os.path.isfile(options.output)
     checkpoint = None if is_device else f"{options.output}.checkpoint"
-    lexicon = None
-    if options.lexicon:
-        lines = zpar_py.read(options.lexicon, "text", encoding=options.encoding)
-        lexicon = (line.text or "" for line in lines)
-    fallback = defaults.TO_TRAIN[options.task]
+    if options.candidates and options.task != "ccg":
+        raise InputError("--candidates is an option of ccg only")
+
+    def read(paths: list[str]) -> Iterator[Sentence]:
+        sentences = read_all(paths, options, defaults.TO_TRAIN[options.task])
+        return with_candidates(sentences, options.candidates or [], options.encoding)
+
     model = zpar_py.train(
         options.task,
-        read_all(files, options, fallback),
-        dev=read_all(dev, options, fallback) if dev else None,
+        read(files),
+        dev=read(dev) if dev else None,
         preset=options.preset,
         beam_size=options.beam,
         epochs=options.epochs,
@@ -37,7 +49,10 @@ def train(options: Namespace) -> None:
         seed=options.seed,
         tags=options.tags,
         closed_tags=options.closed_tags,
-        lexicon=lexicon,
+        lexicon=lines_of(options.lexicon, options.encoding) if options.lexicon else None,
+        templates=options.templates,
+        head_rules=options.head_rules,
+        parser=zpar_py.load(options.parser, backend=options.backend) if options.parser else None,
         init=zpar_py.load(options.init, backend=options.backend) if options.init else None,
         checkpoint=checkpoint,
         resume=options.resume,
@@ -56,37 +71,42 @@ def evaluate(options: Namespace) -> None:
         format = format or defaults.to_score(other, options.encoding) or "words"
         return zpar_py.read(path, format, encoding=options.encoding)
 
+    gold = read(options.gold, options.predicted, options.format)
+    predicted = read(options.predicted, options.gold, options.format)
+    if options.other:
+        if options.vocabulary:
+            raise InputError("--vocabulary is for one system at a time")
+        other = read(options.other, options.gold, options.format)
+        found = zpar_py.compare(gold, predicted, other, punctuation=not options.no_punct)
+        show.comparison(found, options.json)
+        return
     vocabulary = None
     if options.vocabulary:
         vocabulary = {w for path in options.vocabulary for s in read(path, path) for w in s.words}
     scores = zpar_py.evaluate(
-        read(options.gold, options.predicted, options.format),
-        read(options.predicted, options.gold, options.format),
-        punctuation=not options.no_punct,
-        vocabulary=vocabulary,
+        gold, predicted, punctuation=not options.no_punct, vocabulary=vocabulary
     )
-    _show(scores, options.json)
+    if "bigrams" in scores and "bleu" not in scores:
+        logging.getLogger("zpar_py").warning("for BLEU, install sacrebleu: the extra `order`")
+    show.facts(scores, options.json)
+
+
+def explain(options: Namespace) -> None:
+    from zpar_py.explaining import page, text
+
+    files = options.files or ["-"]
+    check_output(options.output, [*files, options.model])
+    model = zpar_py.load(options.model, backend=options.backend)
+    inputs = read_all(files, options, defaults.TO_RUN[model.task])
+    explanations = zpar_py.explain(model, inputs, beam_size=options.beam)
+    to = options.to or os.path.splitext(options.output)[1][1:]
+    render = {"html": page.render, "jsonl": text.as_json}.get(to, text.render)
+    streams.write_pieces(render(explanations, options.top), options.output, options.output)
 
 
 def info(options: Namespace) -> None:
-    _show(zpar_py.load(options.model, backend=options.backend).info(), options.json)
-
-
-def _show(facts: dict[str, Any], as_json: bool) -> None:
-    text = json.dumps(facts, indent=2) if as_json else "\n".join(_lines(facts, ""))
-    sys.stdout.buffer.write(f"{text}\n".encode(errors="backslashreplace"))
-
-
-def _lines(facts: dict[str, Any], indent: str) -> Iterator[str]:
-    for name, value in facts.items():
-        if name == "stages":
-            for stage in value:
-                yield f"\n{stage.pop('task')}"
-                yield from _lines(stage, "  ")
-        elif isinstance(value, dict):
-            yield indent + name
-            yield from _lines(value, indent + "  ")
-        else:
-            if isinstance(value, list):
-                value = " ".join(value) if len(value) <= 60 else f"{len(value)} values"
-            yield f"{indent + name:18}{value:{'.2f' if isinstance(value, float) else ''}}"
+    model = zpar_py.load(options.model, backend=options.backend)
+    if options.templates:
+        show.text(model.templates())
+    else:
+        show.facts(model.info(), options.json)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import zpar_py
 from zpar_py import InputError, Model, Sentence
-from zpar_py.cli.paths import check_output
+from zpar_py.cli.paths import check_output, with_candidates
 from zpar_py.files import atomic_write
 from zpar_py.sentence import Source
 from zpar_py.settings import MAX_N_BEST
@@ -30,6 +30,10 @@ PROGRAMS = {
     "chinese.postagger": Program("segtag", "MODEL [IN] [OUT]", "-nN -s", "text", "tagged"),
     "postagger": Program("tag", "IN OUT MODEL", "-nN", "words", "tagged"),
     "depparser": Program("parse", "IN OUT MODEL", "-nN -s -c", "tagged", "zpar-dep", "-c"),
+    "conparser": Program("constituents", "IN OUT MODEL", "-nN -s -b -ir", "tagged", "brackets"),
+    "ccgparser": Program(
+        "ccg", "IN OUT MODEL", "-nN -s -b -ir -ic", "tagged", "zpar-tree", "-cFILE"
+    ),
 }
 _ALIASES = {
     "segmenter": "segmentor",
@@ -114,7 +118,10 @@ def _load(program: Program, path: str) -> Model:
 def _train(options: Namespace) -> None:
     program, given = options.program, options.given
     check_output(given["MODEL"], [given["DATA"]])
-    corpus = zpar_py.read(given["DATA"], "conllx" if "-c" in given else program.writes)
+    is_conll = "-c" in given and program.task == "parse"
+    corpus = zpar_py.read(given["DATA"], "conllx" if is_conll else program.writes)
+    if given.get("-c"):
+        corpus = with_candidates(corpus, [given["-c"]], "utf-8")
     init = _load(program, given["MODEL"]) if os.path.isfile(given["MODEL"]) else None
     preset, epochs = None if init else "paper", int(given["ITERATIONS"])
     zpar_py.train(program.task, corpus, preset=preset, epochs=epochs, init=init).save(
@@ -128,7 +135,9 @@ def _decode(options: Namespace) -> None:
     for output in filter(None, [given["OUT"], score_file]):
         check_output(output, [given["IN"], given["MODEL"]])
     n_best = int(given.get("-n", 1))
-    inputs = zpar_py.read(given["IN"], "conllx" if "-c" in given else program.reads)
+    reads = "conllx" if "-c" in given else "supertags" if given.get("-i") == "c" else program.reads
+    writes = "conllx" if "-c" in given else "zpar-tree" if "-b" in given else program.writes
+    inputs = zpar_py.read(given["IN"], reads)
     wanted = n_best if n_best > 1 or score_file else None
     results = _load(program, given["MODEL"]).pipe(inputs, nbest=wanted)
     scores: list[float] = []
@@ -141,7 +150,7 @@ def _decode(options: Namespace) -> None:
                 scores.extend([analysis.score or 0] if score_file else [])
                 yield _in_zpar_style(analysis, program.task, "-c" in given)
 
-    zpar_py.write(analyses(), given["OUT"], "conllx" if "-c" in given else program.writes)
+    zpar_py.write(analyses(), given["OUT"], writes)
     if score_file:
         with atomic_write(score_file) as file:
             file.writelines(f"{score}\n".encode() for score in scores)

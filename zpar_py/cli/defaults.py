@@ -6,7 +6,7 @@ import os
 from itertools import islice
 
 import zpar_py
-from zpar_py.formats import format_of
+from zpar_py.formats import format_of, lines_of, pairs
 from zpar_py.sentence import TAG_COLUMNS
 
 TO_TRAIN = {
@@ -15,6 +15,10 @@ TO_TRAIN = {
     "segtag": "tagged",
     "parse": "zpar-dep",
     "pipeline": "conllu",
+    "constituents": "brackets",
+    "ccg": "auto",
+    "compress": "pairs",
+    "order": "words",
 }
 TO_RUN = {
     "segment": "text",
@@ -22,16 +26,25 @@ TO_RUN = {
     "segtag": "text",
     "parse": "tagged",
     "pipeline": "text",
+    "constituents": "words",
+    "ccg": "words",
+    "compress": "text",
+    "order": "words",
 }
 
 
 def to_write(model: zpar_py.Model, input_format: str, has_scores: bool) -> str:
     """The input's format if it carries more than we predict, or else the plainest that will do."""
-    if input_format in ("conllu", "conllx", "jsonl"):
+    fits_conll = model.task not in ("constituents", "ccg", "compress")
+    if input_format == "jsonl" or (input_format in ("conllu", "conllx") and fits_conll):
         return input_format
     if has_scores:
         return "jsonl"
-    if model.task == "segment":
+    if model.task == "compress":
+        return "pairs" if input_format == "pairs" else "text"
+    if not fits_conll:
+        return input_format if input_format == "zpar-tree" else TO_TRAIN[model.task]
+    if model.task in ("segment", "order"):
         return "words"
     if model.task == "parse":
         return "zpar-dep"
@@ -45,8 +58,13 @@ def to_score(path: str, encoding: str) -> str | None:
     """A file's format by its name or its first lines; None for a stream that is read once."""
     if format_of(path) or not os.path.isfile(path):
         return format_of(path)
-    texts = (line.text or "" for line in zpar_py.read(path, "text", encoding=encoding))
-    lines = list(islice(filter(str.strip, texts), 100))
+    lines = list(islice(filter(str.strip, lines_of(path, encoding)), 100))
+    if any("(<L " in line for line in lines):
+        return "auto"
+    if lines and all(line.strip()[0] in "()" for line in lines):
+        return "brackets"
+    if lines and lines[0].strip() == ",".join(pairs.HEADER):
+        return "pairs"
     n_tabs = {line.strip().count("\t") for line in lines}
     if 9 in n_tabs:
         return "conllu"

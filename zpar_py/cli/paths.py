@@ -21,6 +21,17 @@ def read_all(
         yield from zpar_py.read(path, format, encoding=options.encoding, on_error=on_error)
 
 
+def with_candidates(
+    sentences: Iterator[Sentence], paths: Sequence[str], encoding: str
+) -> Iterator[Sentence]:
+    """A sentence finds its CCG candidates by its words, so the files may come in any order."""
+    files = (zpar_py.read(path, "supertags", encoding=encoding) for path in paths)
+    given = {tuple(sentence.words): sentence.candidates for file in files for sentence in file}
+    for sentence in sentences:
+        sentence.candidates = given.get(tuple(sentence.words), sentence.candidates)
+        yield sentence
+
+
 def check_output(output: str, inputs: Sequence[str | None]) -> None:
     """Refuse before the work what could only fail, or do harm, after it."""
     if output == "-":

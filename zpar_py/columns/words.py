@@ -26,12 +26,16 @@ class Words:
     # `simple`, `begin` and `end` are `w`, `prefix` and `suffix` in lower case, with digits as 0.
     COLUMNS = ("w", "simple", "shape", "length", "edge", "hyphen", "digit", "capital", *_AFFIXES)
 
-    def __init__(self, sentences: Sequence[Sequence[str]]) -> None:
+    def __init__(self, sentences: Sequence[Sequence[str]], reads_escapes: bool = False) -> None:
         self.bounds = bounds_of(lengths(sentences))
         words = list(chain.from_iterable(sentences))
         # Each word gets a last character of code 0, which adds nothing to a hash but keeps an
         # empty word from having no characters at all.
-        self.codes, self.kinds = unicode.encode("\0".join([*words, ""]))
+        text = "\0".join([*words, ""])
+        if reads_escapes and "RB-" in text:  # a treebank's -LRB- is anyone else's bracket
+            words = list(map(unescaped, words))
+            text = "\0".join([*words, ""])
+        self.codes, self.kinds = unicode.encode(text)
         stops = np.flatnonzero(self.codes == 0)
         if len(stops) != len(words):  # some word holds that character itself
             stops = bounds_of(lengths(words) + 1)[1:] - 1
@@ -100,6 +104,10 @@ class Words:
         starts = bounds_of(is_new)[self.starts]
         symbols = symbols[is_new]
         return np.add.reduceat(symbols * _factors_by_place(starts, len(symbols)), starts)
+
+
+def unescaped(word: str) -> str:
+    return word.replace("-LRB-", "(").replace("-RRB-", ")")
 
 
 def hash_words(words: Iterable[str]) -> Keys:

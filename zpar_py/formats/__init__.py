@@ -14,20 +14,25 @@ from zpar_py.errors import InputError, OnError
 from zpar_py.files import StrPath
 from zpar_py.formats import (
     alternatives,
+    auto,
+    brackets,
     conll,
     conll_writer,
     jsonl,
+    pairs,
     streams,
+    supertags,
     tagged,
     text,
     tree,
     words,
     zpar_dep,
+    zpar_tree,
 )
 from zpar_py.formats.columns import Result
 from zpar_py.sentence import Sentence, stand_in
 
-__all__ = ["EXTENSIONS", "READABLE", "WRITABLE", "format_of", "read", "write"]
+__all__ = ["EXTENSIONS", "READABLE", "WRITABLE", "format_of", "lines_of", "read", "write"]
 
 Writer = Callable[[list[Sentence]], str]
 
@@ -39,6 +44,11 @@ _READERS: dict[str, Callable[[streams.Lines], Iterator[Sentence]]] = {
     "conllu": partial(conll.read, format="conllu"),
     "conllx": partial(conll.read, format="conllx"),
     "zpar-dep": zpar_dep.read,
+    "brackets": brackets.read,
+    "zpar-tree": brackets.read,
+    "auto": auto.read,
+    "supertags": supertags.read,
+    "pairs": pairs.read,
     "jsonl": jsonl.read,
 }
 _NEW_WRITER: dict[str, Callable[[], Writer]] = {
@@ -48,6 +58,10 @@ _NEW_WRITER: dict[str, Callable[[], Writer]] = {
     "conllu": lambda: conll_writer.Writer("conllu"),
     "conllx": lambda: conll_writer.Writer("conllx"),
     "zpar-dep": lambda: zpar_dep.write,
+    "brackets": lambda: brackets.write,
+    "zpar-tree": lambda: zpar_tree.write,
+    "auto": auto.Writer,
+    "pairs": pairs.Writer,
     "jsonl": lambda: jsonl.write,
     "tree": lambda: tree.write,
 }
@@ -60,6 +74,13 @@ EXTENSIONS = {
     ".conllx": "conllx",
     ".conll": "conllx",
     ".dep": "zpar-dep",
+    ".mrg": "brackets",
+    ".ptb": "brackets",
+    ".brackets": "brackets",
+    ".zpar": "zpar-tree",
+    ".auto": "auto",
+    ".supertags": "supertags",
+    ".csv": "pairs",
     ".jsonl": "jsonl",
 }
 READABLE = tuple(_READERS)
@@ -68,7 +89,8 @@ WRITABLE = tuple(_NEW_WRITER)
 
 def format_of(path: StrPath) -> str | None:
     """The format that the extension names, looking under ``.gz``; None if it names none."""
-    return EXTENSIONS.get(os.path.splitext(os.fspath(path).lower().removesuffix(".gz"))[1])
+    name = os.fspath(path).lower().removesuffix(".gz").replace(".supertags.txt", ".supertags")
+    return EXTENSIONS.get(os.path.splitext(name)[1])
 
 
 def read(
@@ -105,6 +127,11 @@ def read(
     name = "<stdin>" if path == "-" else path
     reader = _READERS[_choose(name, format, READABLE, "--from")]
     return reader(streams.Lines(path, name, encoding, on_error))
+
+
+def lines_of(path: StrPath, encoding: str = "utf-8") -> Iterator[str]:
+    """The lines of a file of settings, such as a word list."""
+    return (line.text or "" for line in read(path, "text", encoding=encoding))
 
 
 def write(

@@ -7,7 +7,9 @@ from functools import cache
 from typing import NamedTuple
 
 from zpar_py.errors import InputError
-from zpar_py.sentence import BLANK, WHITESPACE, Sentence, check_lengths, locate, split_words
+from zpar_py.grammar import categories
+from zpar_py.grammar.phrases import FRAGMENTS
+from zpar_py.sentence import BLANK, LEAF, WHITESPACE, Sentence, check_lengths, locate, split_words
 
 Result = Sentence | list[Sentence]  # what a model makes of one input
 
@@ -32,7 +34,11 @@ def segmented(sentences: list[Sentence], format: str) -> list[Sentence]:
 def as_blocks(sentences: list[Sentence], format: str) -> list[Sentence]:
     """The same for a format of blocks, where one word keeps the place of a skipped record."""
     if sentences and sentences[0].error:
-        return [Sentence([BLANK], ["X"], ["X"], None, [0], ["root"], error=sentences[0].error)]
+        return [
+            Sentence(
+                [BLANK], ["X"], ["X"], None, [0], ["root"], tree=[LEAF], error=sentences[0].error
+            )
+        ]
     return segmented(sentences, format)
 
 
@@ -70,6 +76,21 @@ def check_cells(sentence: Sentence, format: str, columns: Iterable[Sequence[str]
 def _fit_in_cells(values: Sequence[str]) -> bool:
     joined = "".join(values)
     return "\t" not in joined and "\n" not in joined and all(values)
+
+
+def categories_fault(sentence: Sentence) -> str | None:
+    """What is wrong with the categories of a derivation, if the sentence is one."""
+    if not sentence.categories:
+        return None
+    if len(sentence.categories) != len(sentence):
+        return "some words have a category and some have none"
+    labels = [node.label for node in sentence.tree or () if node.n_children]
+    try:
+        for label in {*sentence.categories, *labels} - {FRAGMENTS}:
+            categories.parse(label)
+    except ValueError as error:
+        return str(error)
+    return None
 
 
 def given(column: list[str]) -> list[str] | None:

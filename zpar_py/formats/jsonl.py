@@ -12,6 +12,8 @@ from zpar_py.formats import alternatives
 from zpar_py.formats.columns import Result, given, sentences_of
 from zpar_py.formats.streams import Lines
 from zpar_py.formats.text import join_texts
+from zpar_py.grammar import phrases
+from zpar_py.grammar.dependencies import dependencies
 from zpar_py.sentence import BLANK, TAG_COLUMNS, WHITESPACE, Sentence, Source, check_lengths
 
 Record = dict[str, Any]
@@ -85,6 +87,8 @@ def _sentence(record: Record) -> Sentence:
             if "\t" in "".join(column):
                 raise _Malformed(f'a value in "{key}" holds a tab')
             setattr(sentence, "xpos" if key == "tags" else key, given(column))
+    if isinstance(record.get("compressed"), str):
+        sentence.compressed = record["compressed"]
     sentence.heads = _heads(record.get("heads"), n_words)
     sentence.multiwords = _multiwords(record.get("multiwords"), n_words)
     return sentence
@@ -227,6 +231,17 @@ def _analysis(sentences: list[Sentence]) -> Record:
     return record | _annotation([sentence for sentence in sentences if sentence.words])
 
 
+def _structure(sentence: Sentence) -> Record:
+    """What the parsers of phrases and the compressor add. Only "compressed" is read back."""
+    record = {key: getattr(sentence, key) for key in ("categories", "kept", "compressed")}
+    if sentence.tree:
+        nodes = phrases.spans(phrases.check(sentence))
+        record["phrases"] = [(node.label, *span) for node, *span in nodes if node.n_children]
+    if sentence.tree and sentence.categories:
+        record["dependencies"] = sorted(dependencies(sentence))
+    return {key: value for key, value in record.items() if value is not None}
+
+
 def _offsets(sentence: Sentence, start: int) -> list[tuple[int, int]]:
     """The offsets of the words when the sentence's text begins at `start`."""
     offsets, shift = sentence.offsets or [], start - sentence.start
@@ -257,4 +272,6 @@ def _annotation(sentences: list[Sentence]) -> Record:
         record["multiwords"] = multiwords
     if len(sentences) > 1:
         record["sentences"] = spans
+    elif sentences:
+        record |= _structure(sentences[0])
     return record

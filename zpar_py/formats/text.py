@@ -40,7 +40,10 @@ def read_wrapped(file: Lines) -> Iterator[Sentence]:
 
 
 def write(sentences: list[Sentence]) -> str:
+    """The text, or its compression if a model has made one."""
     line, _ = join_texts(sentences)
+    if any(sentence.kept for sentence in sentences):
+        line = " ".join(sentence.compressed or "" for sentence in sentences)
     if "\n" in line:
         raise cannot_hold(sentences[0], "text", "\n")
     return line + "\n"

@@ -1,4 +1,4 @@
-"""Dependency trees drawn for a terminal, one word a line. This format is not read.
+"""Trees drawn for a terminal, one word a line. This format is not read.
 
     ╭► Cats   NNS  nsubj
     ├─ chase  VBP  root
@@ -11,8 +11,10 @@ its dependents, and an arrow leaves that line for each dependent.
 from __future__ import annotations
 
 import unicodedata
+from typing import Any
 
 from zpar_py.formats.columns import as_blocks, check_cells, lacks
+from zpar_py.grammar import phrases
 from zpar_py.sentence import Sentence
 from zpar_py.trees import check_tree, dependents_of
 
@@ -27,6 +29,8 @@ def write(sentences: list[Sentence]) -> str:
 
 
 def _picture(sentence: Sentence) -> str:
+    if sentence.tree and not sentence.heads:
+        return _outline(sentence)
     if sentence.heads is None:
         raise lacks(sentence, "tree", "heads")
     check_tree(sentence)
@@ -47,6 +51,27 @@ def _picture(sentence: Sentence) -> str:
     rows = map("  ".join, zip(*[_pad(column) for column in columns if column]))
     arcs = _draw_arcs(heads, lanes, spans)
     return "".join(f"{arc} {row.rstrip(' ')}\n" for arc, row in zip(arcs, rows)) + "\n"
+
+
+def _outline(sentence: Sentence) -> str:
+    """A phrase-structure tree or a derivation, a node a line."""
+    tags = sentence.categories or sentence.tags or [""] * len(sentence)
+    check_cells(sentence, "tree", [sentence.words])
+    root: Any = phrases.fold(
+        phrases.check(sentence),
+        lambda i: (f"{tags[i]} {sentence.words[i]}".lstrip(), []),
+        lambda node, children: (node.label or "ROOT", children),
+    )
+    lines, waiting = [], [(root, "", "")]
+    while waiting:
+        (label, children), joint, indent = waiting.pop()
+        lines.append(f"{joint}{label}\n")
+        indent = indent if len(indent) <= 3 * MAX_LANES else "…" + indent[1 - 3 * MAX_LANES :]
+        for i, child in enumerate(reversed(children)):
+            waiting.append(
+                (child, indent + ("├─ " if i else "╰─ "), indent + ("│  " if i else "   "))
+            )
+    return "".join(lines) + "\n"
 
 
 def _assign_lanes(dependents: list[list[int]], spans: dict[int, tuple[int, int]]) -> dict[int, int]:
@@ -95,12 +120,12 @@ def _rule(row: list[str], start: int, stop: int) -> None:
 
 
 def _pad(column: list[str]) -> list[str]:
-    widths = list(map(_width, column))
+    widths = list(map(width_of, column))
     widest = min(max(widths), MAX_PADDING)
     return [value + " " * (widest - width) for value, width in zip(column, widths)]
 
 
-def _width(text: str) -> int:
+def width_of(text: str) -> int:
     """Terminal cells: two for a wide character, none for a combining or invisible one."""
     return sum(
         2 if unicodedata.east_asian_width(character) in "WF" else 1

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import compress
 
 from zpar_py.formats.columns import join_words, segmented
 from zpar_py.formats.streams import SPOILED, Lines
@@ -18,4 +19,9 @@ def read(file: Lines) -> Iterator[Sentence]:
 
 
 def write(sentences: list[Sentence]) -> str:
-    return " ".join([join_words(s, "words", s.words) for s in segmented(sentences, "words")]) + "\n"
+    """The words, or those that a compression keeps."""
+    lines = [
+        join_words(s, "words", list(compress(s.words, s.kept)) if s.kept else s.words)
+        for s in segmented(sentences, "words")
+    ]
+    return " ".join(lines) + "\n"

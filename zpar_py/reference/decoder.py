@@ -8,7 +8,7 @@ from itertools import chain
 
 import numpy as np
 
-from zpar_py.arrays import Batch, Decoded, Paths, bounds_of, lengths
+from zpar_py.arrays import Batch, Decoded, Ints, Paths, bounds_of, lengths
 from zpar_py.reference.beam import Beam, Item
 from zpar_py.reference.features import Extractor
 from zpar_py.reference.weights import Table
@@ -36,6 +36,14 @@ class Decoder:
         paths = Paths.of([[item.step for item in last.history()] for last in items])
         scores = np.array([item.score for item in items], np.int64)
         return Decoded(paths, scores, bounds_of(lengths(found)))
+
+    def rivals(self, batch: Batch) -> Ints:
+        """The score of every action, legal or not, at each step of each sentence's best path."""
+        rows = [np.zeros((0, len(self.beam.move_of)), np.int64)]
+        for number in range(len(batch.bounds) - 1):
+            best = self.analyses(batch.sentence(number))[0]
+            rows.append(self.beam.score([item.parent for item in best.history() if item.parent]))
+        return np.concatenate(rows)
 
     def analyses(self, sentence: Batch) -> list[Item]:
         (last,) = deque(self.beam.agendas(sentence), maxlen=1)

@@ -2,17 +2,24 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 import numpy as np
-from scipy import sparse
 
 from zpar_py.arrays import Ints, Keys, Weights, bounds_of
 from zpar_py.reference.features import Features
+
+if TYPE_CHECKING:
+    from scipy import sparse
 
 
 class Table:
     """The weights of features for each action."""
 
     def __init__(self, n_actions: int, weights: Weights | None = None) -> None:
+        from scipy import sparse  # slow to import, and needed only here
+
+        self.new_matrix = sparse.csr_array
         self.rows: dict[int, int] = {}
         self.matrix = sparse.csr_array((0, n_actions), dtype=np.int64)
         if weights is not None:
@@ -33,7 +40,7 @@ class Table:
         rows = [self.rows.setdefault(key, len(self.rows)) for key in keys.tolist()]
         shape = (len(self.rows), self.matrix.shape[1])
         self.matrix.resize(shape)
-        self.matrix += sparse.csr_array((amounts, (rows, actions)), shape=shape)
+        self.matrix += self.new_matrix((amounts, (rows, actions)), shape=shape)
 
     def sorted(self) -> tuple[Keys, sparse.csr_array]:
         """The keys in rising order, and their rows."""

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import pairwise
+from typing import ClassVar
 
 from zpar_py.arrays import Batch
+from zpar_py.sentence import Sentence
 from zpar_py.systems.layout import Layout
 
 State = list[int]
@@ -21,7 +24,22 @@ class System:
 
     Where an action takes an argument that depends on the sentence, such as any unused word, a state
     first branches: each argument gets a copy of it, whose features then judge that argument.
+
+    A system of your own also defines `oracle` and `annotate`, perhaps `labels`, and these:
+
+    Attributes
+    ----------
+    LAYOUT : Layout
+        An instance has it as `layout`, with the labels that training found.
+    TEMPLATES : str
+        As in a file of templates.
+    PREDICTS : sequence of str
+        The attributes of a Sentence that `annotate` sets.
     """
+
+    LAYOUT: ClassVar[Layout]
+    TEMPLATES: ClassVar[str]
+    PREDICTS: ClassVar[Sequence[str]]
 
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
@@ -51,6 +69,19 @@ class System:
 
     def enter(self, state: State, branch: int) -> None:
         """Change `state`, a copy of the one that offered `branch`, so that templates can see it."""
+
+    @classmethod
+    def labels(cls, corpus: list[Sentence]) -> dict[str, list[str]]:
+        """The labels of the moves that take them from the training data."""
+        return {}
+
+    def oracle(self, sentence: Sentence) -> list[int]:
+        """The actions that build the annotation which `sentence` has."""
+        raise NotImplementedError
+
+    def annotate(self, sentence: Sentence, actions: list[int]) -> None:
+        """Write into `sentence` what `actions` build."""
+        raise NotImplementedError
 
     def begin(self, sentence: Batch) -> None:
         """Take up a new sentence."""

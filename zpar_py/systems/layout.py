@@ -44,8 +44,8 @@ class Layout:
     n_fields: int
     values: Mapping[str, int]
     positions: Mapping[str, tuple[int, int]]
-    columns: Sequence[str]
-    cache_groups: Sequence[Sequence[int]]
+    columns: Sequence[str] = ("w",)
+    cache_groups: Sequence[Sequence[int]] = ()
     spans: Mapping[str, tuple[int, int]] = field(default_factory=dict)
     implied: Mapping[int, Sequence[int]] = field(default_factory=dict)
     branches: bool = False
@@ -54,6 +54,12 @@ class Layout:
         """The move of each action."""
         labelled = [move for move, labels in enumerate(self.moves.values()) for _ in labels]
         return [*range(len(self.moves)), *labelled]
+
+    def actions(self, move: str) -> range:
+        """The labelled actions of a move, in the order of its labels."""
+        earlier = list(self.moves.values())[: list(self.moves).index(move)]
+        first = len(self.moves) + sum(map(len, earlier))
+        return range(first, first + len(self.moves[move]))
 
     def step(self, action: int, branch: int) -> int:
         """The one number by which oracles and results give an action that is taken in a branch."""

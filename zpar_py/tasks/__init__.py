@@ -3,26 +3,49 @@
 from typing import Any
 
 from zpar_py.tasks.base import Guide, Options, Task
+from zpar_py.tasks.ccg import Ccg
+from zpar_py.tasks.compress import Compress
+from zpar_py.tasks.constituents import Constituents
+from zpar_py.tasks.custom import Custom
+from zpar_py.tasks.order import Order
 from zpar_py.tasks.parse import Parse
 from zpar_py.tasks.segment import Segment
 from zpar_py.tasks.segtag import SegTag
 from zpar_py.tasks.split import Split
+from zpar_py.tasks.supertag import Supertag
 from zpar_py.tasks.tag import Tag
 
 __all__ = [
     "MODELS",
     "TASKS",
+    "Custom",
     "Guide",
     "Options",
     "Parse",
     "SegTag",
     "Segment",
     "Split",
+    "Supertag",
     "Tag",
     "Task",
 ]
 
-TASKS: dict[str, Any] = {task.name: task for task in (Segment, Split, Tag, SegTag, Parse)}
+TASKS: dict[str, Any] = {
+    task.name: task
+    for task in (
+        Segment,
+        Split,
+        Tag,
+        SegTag,
+        Parse,
+        Constituents,
+        Supertag,
+        Ccg,
+        Compress,
+        Order,
+        Custom,
+    )
+}
 # What a user can train, and its stages.
 MODELS = {
     "segment": ("segment",),
@@ -30,4 +53,8 @@ MODELS = {
     "segtag": ("segtag",),
     "parse": ("parse",),
     "pipeline": ("segment", "split", "tag", "parse"),
+    "constituents": ("tag", "constituents"),
+    "ccg": ("tag", "supertag", "ccg"),
+    "compress": ("segment", "split", "tag", "parse", "compress"),
+    "order": ("order",),
 }

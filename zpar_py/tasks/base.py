@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
@@ -17,7 +17,7 @@ from zpar_py.columns.characters import Characters
 from zpar_py.columns.dictionary import Dictionary
 from zpar_py.columns.lexicon import Lexicon
 from zpar_py.columns.words import Words
-from zpar_py.sentence import Sentence, locate
+from zpar_py.sentence import Sentence, copy, locate
 from zpar_py.systems.base import System
 from zpar_py.systems.layout import Layout
 
@@ -31,6 +31,8 @@ class Options:
     tags: tuple[str, ...] = ()
     closed_tags: Sequence[str] | None = None
     lexicon: Lexicon | None = None
+    head_rules: dict[str, list[list[str]]] = field(default_factory=dict)
+    system: type[System] | None = None  # a user's own
 
 
 @dataclass(frozen=True)
@@ -44,11 +46,12 @@ class Guide:
 class Task(ABC, Generic[View]):
     """A job, with the tables that it took from its training data.
 
-    The constructor takes the model's lexicon and what `tables` returns, all of it JSON. A task
-    honours whatever a sentence already has of its kind of annotation, unless `forget` removes that.
+    The constructor takes the model's lexicon and what `tables` returns, all of it JSON. One that
+    `can_keep` honours what a sentence has of its kind of annotation, unless `forget` removes that.
     """
 
     name: ClassVar[str]
+    can_keep: ClassVar[bool] = False
     metrics: Sequence[str]  # to show for each epoch; the last one present decides
     layout: Layout
     columns: Sequence[str]  # that templates may read
@@ -72,6 +75,16 @@ class Task(ABC, Generic[View]):
     @abstractmethod
     def forget(self, sentence: Sentence) -> None:
         """Remove the annotation that this task predicts."""
+
+    def as_example(self, gold: Sentence) -> Sentence:
+        """A sentence as `prepare` would have returned it, had it been in the training data."""
+        return gold
+
+    def question(self, example: Sentence) -> Sentence:
+        """The input to which `example` is the answer."""
+        question = copy(example)
+        self.forget(question)
+        return question
 
     @abstractmethod
     def view(self, sentences: list[Sentence], guide: Guide) -> View:
@@ -122,7 +135,7 @@ class WordTask(Task[Words]):
     """A task that steps through the words of a sentence."""
 
     def view(self, sentences: list[Sentence], guide: Guide) -> Words:
-        return Words([sentence.words for sentence in sentences])
+        return Words([sentence.words for sentence in sentences], reads_escapes=True)
 
 
 def with_new(old: Sequence[Any], new: Sequence[Any]) -> list[Any]:

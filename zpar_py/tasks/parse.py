@@ -26,13 +26,14 @@ from zpar_py.tasks.tagset import TagSet, collect_tags, fill_tags, tag_columns, w
 
 # A lifted label gets an action of its own if at least one in this many words has it. The rarer
 # ones would never be predicted, yet they would double the number of actions.
-LIFTED_ODDS = 10_000
+LIFTED_ODDS = 2_000
 
 
 class Parse(WordTask):
     """`left` and `right` are the labels of arcs in each direction, and `root` that of the root."""
 
     name = "parse"
+    can_keep = True
     metrics = ("uas", "las_full")
 
     def __init__(
@@ -116,6 +117,14 @@ class Parse(WordTask):
         if not (left or right):
             return []
         return [left or self.action_of[True, self.left[-1]], right or len(self.label_of) - 1]
+
+    def as_example(self, gold: Sentence) -> Sentence:
+        if not gold.heads or None in gold.heads or gold.heads.count(0) != 1:
+            raise LookupError("there is no whole tree with one root")
+        trees.check_tree(gold)
+        heads, labels = trees.projectivize(*_tree(gold))
+        known = [a if a in self.label_of else a.partition(trees.LIFT)[0] for a in labels]
+        return replace(gold, heads=[*heads], labels=known)
 
     def oracle(self, sentence: Sentence) -> list[int]:
         heads, labels = _tree(sentence)

@@ -28,6 +28,7 @@ class Segment(Task[Characters]):
     """
 
     name = "segment"
+    can_keep = True
     metrics = ("word_f1",)
 
     def __init__(self, lexicon: Lexicon | None, whole_runs: bool, is_spaced: bool) -> None:
@@ -73,6 +74,10 @@ class Segment(Task[Characters]):
         self, sentences: list[Sentence], view: Characters, names: Sequence[str]
     ) -> Mapping[str, ArrayLike]:
         return self.lexicon.character_columns(view) if self.lexicon else {}
+
+    def as_example(self, gold: Sentence) -> Sentence:
+        (example,) = surface.examples(gold, cuts=False)
+        return example
 
     def oracle(self, sentence: Sentence) -> list[int]:
         return segmenter.oracle(sentence.words)

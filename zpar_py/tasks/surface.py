@@ -30,7 +30,7 @@ def pieces(sentence: Sentence) -> Iterator[tuple[int, str]]:
                 yield index, piece
 
 
-def examples(sentence: Sentence) -> Iterator[Sentence]:
+def examples(sentence: Sentence, cuts: bool = True) -> Iterator[Sentence]:
     """The pieces with their text and tags. A paragraph is cut at sentence ends: early update
     would otherwise never see what follows the first mistake in a long line."""
     text = raw_text(sentence)
@@ -47,7 +47,7 @@ def examples(sentence: Sentence) -> Iterator[Sentence]:
 
     for index, piece in pieces(sentence):
         is_after_end = words and words[-1] in SENTENCE_ENDS and piece[0].isalnum()
-        if is_after_end and position - begin >= MIN_LENGTH:
+        if cuts and is_after_end and position - begin >= MIN_LENGTH:
             yield example()
             indices, words, begin = [], [], position
         start = text.find(piece, position)

@@ -24,6 +24,7 @@ class Tag(WordTask):
     """Each of `tags` has a value for each of the columns in `predicts`."""
 
     name = "tag"
+    can_keep = True
 
     def __init__(self, lexicon: Lexicon | None, predicts: list[str], tags: list[list[str]]) -> None:
         self.lexicon, self.predicts, self.tags = lexicon, predicts, tags

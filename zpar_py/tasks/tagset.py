@@ -22,7 +22,9 @@ class TagSet:
 
     def __init__(self, columns: Sequence[str], tags: Sequence[Sequence[str]]) -> None:
         self.columns, self.tags = columns, list(map(tuple, tags))
-        if not set(columns) <= set(TAG_COLUMNS) or set(map(len, tags)) != {len(columns)}:
+        if not set(columns) <= {*TAG_COLUMNS, "categories"} or set(map(len, tags)) != {
+            len(columns)
+        }:
             raise ValueError("each tag needs a value for each column")
         self.fitting = lru_cache(10_000)(self._fitting)
 

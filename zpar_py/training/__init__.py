@@ -5,14 +5,28 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from zpar_py import template_files
 from zpar_py.backends import get_backend
 from zpar_py.columns.lexicon import Lexicon
 from zpar_py.errors import InputError
 from zpar_py.files import StrPath
-from zpar_py.model import Model
-from zpar_py.sentence import TAG_COLUMNS, Sentence, check_lengths, copy, flatten, locate
+from zpar_py.formats import lines_of
+from zpar_py.grammar import heads
+from zpar_py.model import Model, load
+from zpar_py.sentence import (
+    TAG_COLUMNS,
+    Sentence,
+    check_lengths,
+    copy,
+    flatten,
+    locate,
+    split_words,
+)
 from zpar_py.settings import UPDATES, Search, check_threads
+from zpar_py.systems.base import System
 from zpar_py.tasks import MODELS, TASKS, Options
+from zpar_py.template_files import TemplateLines
+from zpar_py.training import chains
 from zpar_py.training.checkpoints import Checkpoints
 from zpar_py.training.loop import Trainer
 from zpar_py.training.pipeline import train_pipeline
@@ -20,9 +34,21 @@ from zpar_py.training.presets import PRESET_NAMES
 
 Corpus = Iterable[Sentence | list[Sentence]]
 
+_CHAINS = {
+    "pipeline": train_pipeline,
+    "constituents": chains.train_constituents,
+    "ccg": chains.train_ccg,
+}
+_TAKEN_BY = {
+    "closed_tags": ["segtag"],
+    "lexicon": ["segment", "tag", "segtag", "pipeline", "constituents", "ccg"],
+    "head_rules": ["constituents"],
+    "parser": ["compress"],
+}
+
 
 def train(
-    task: str,
+    task: str | type[System],
     corpus: Corpus,
     *,
     dev: Corpus | None = None,
@@ -34,6 +60,9 @@ def train(
     tags: str | Sequence[str] | None = None,
     closed_tags: str | Sequence[str] | None = None,
     lexicon: Iterable[str] | None = None,
+    templates: StrPath | None = None,
+    head_rules: StrPath | None = None,
+    parser: Model | None = None,
     init: Model | None = None,
     checkpoint: StrPath | None = None,
     resume: bool = False,
@@ -47,7 +76,9 @@ def train(
 
     Parameters
     ----------
-    task : {"segment", "tag", "segtag", "parse", "pipeline"}
+    task : str, or subclass of System
+        One of ``segment``, ``tag``, ``segtag``, ``parse``, ``pipeline``, ``constituents``, ``ccg``,
+        ``compress`` and ``order``; or a system of your own, which runs on the ``numpy`` backend.
     corpus : iterable of Sentence
     dev : iterable of Sentence, optional
         Scored after each epoch, and the best epoch is kept. Without it, the last one is.
@@ -67,6 +98,13 @@ def train(
     lexicon : iterable of str, optional
         Entries of the form ``word [frequency] [tag]``, which give features to segmenters and
         taggers and are stored in the model.
+    templates : str or path-like, optional
+        A file like the text of `Model.templates`, in place of the preset's templates.
+    head_rules : str or path-like, optional
+        For ``constituents``, a file of rules that go before the built-in ones.
+    parser : Model, optional
+        For ``compress``, the pipeline that gives its features, and becomes part of it. By
+        default, the embedded English one.
     init : Model, optional
         A model of the same task to fine-tune. Its preset, templates, tag columns and lexicon stay,
         and it gains any new tags and labels.
@@ -85,9 +123,12 @@ def train(
     InputError
         If an option is wrong, or the corpus lacks what the task learns from.
     """
-    _check_choice("task", task, list(MODELS))
+    system = None if isinstance(task, str) else task
+    name = task if isinstance(task, str) else "custom"
+    if system is None:
+        _check_choice("task", name, list(MODELS))
     if init is not None:
-        _check_fine_tuning(init, task, preset, closed_tags or lexicon)
+        _check_fine_tuning(init, name, preset, closed_tags or lexicon or head_rules or parser)
         preset = init._about["preset"]
     preset = preset or "default"
     _check_choice("preset", preset, PRESET_NAMES)
@@ -97,44 +138,85 @@ def train(
         Search(beam_size)
     if (epochs is not None and epochs < 1) or not 0 <= seed < 2**32:
         raise InputError("epochs must be 1 or more, and the seed from 0 to 4294967295")
-    if closed_tags is not None and task != "segtag":
-        raise InputError("only segtag has closed tags")
-    if lexicon is not None and (task == "parse" or preset == "paper"):
-        raise InputError("neither the parser nor a paper preset has features for a lexicon")
+    special = {
+        "closed_tags": closed_tags,
+        "lexicon": lexicon,
+        "head_rules": head_rules,
+        "parser": parser,
+    }
+    for option, value in special.items():
+        if value is not None and name not in _TAKEN_BY[option]:
+            raise InputError(f"{option} is an option of {', '.join(_TAKEN_BY[option])} only")
+    if lexicon is not None and preset == "paper" and templates is None:
+        raise InputError("a paper preset has no features for a lexicon")
     if resume and checkpoint is None:
         raise InputError("there is no checkpoint folder to resume from")
-    engine = get_backend(backend)
+    engine = get_backend("numpy" if system else backend)
 
-    sentences = _sentences(corpus, "training")
-    held_out = [] if dev is None else _sentences(dev, "development")
+    sentences = _sentences(corpus, "training", name)
+    held_out = [] if dev is None else _sentences(dev, "development", name)
     if init is not None:
         tags = _same_columns(init, tags, sentences + held_out)
+    needs_tags = name not in ("segment", "compress", "custom", "order")
     options = Options(
-        () if task == "segment" else _tag_columns(tags, sentences),
+        _tag_columns(tags, sentences)
+        if needs_tags or (name == "order" and any(s.tags for s in sentences))
+        else (),
         None if closed_tags is None else _names(closed_tags),
         init._lexicon if init else None if lexicon is None else Lexicon.from_entries(lexicon),
+        {} if head_rules is None else heads.parse(lines_of(head_rules), str(head_rules)),
+        system,
     )
     trainer = Trainer(
         *(engine, preset, beam_size, epochs, update, seed, threads, quiet),
-        templates={},
+        templates=_templates(templates, system, MODELS.get(name, (name,))),
         initial={stage.task.name: stage for stage in init._stages} if init else {},
         checkpoints=None if checkpoint is None else Checkpoints(checkpoint, resume),
     )
-    if task == "pipeline":
-        stages = train_pipeline(trainer, sentences, held_out, options)
-    else:
-        stages = [trainer.fit(*TASKS[task].prepare(sentences, options), held_out)]
     about: dict[str, Any] = {"preset": preset, "seed": seed}
-    if init is not None:  # its credit and its licence still hold; its scores do not
-        about["fine_tuned_from"] = {k: v for k, v in init._about.items() if "score" not in k}
+    if name == "compress":
+        parser = (
+            Model(init._stages[:-1], init._lexicon, {})
+            if init
+            else parser or load("en", backend=backend)
+        )
+        if parser.task != "pipeline":
+            raise InputError(f"the parser must be a pipeline, and this is a {parser.task} model")
+        stages = chains.train_compress(trainer, sentences, held_out, options, parser)
+        options, about["parser"] = Options(lexicon=parser._lexicon), _credits(parser)
+    elif name in _CHAINS:
+        stages = _CHAINS[name](trainer, sentences, held_out, options)
+    else:
+        stages = [trainer.fit(*TASKS[name].prepare(sentences, options), held_out)]
+    if init is not None:
+        about["fine_tuned_from"] = _credits(init)
     return Model(stages, options.lexicon, about, init._dictionary if init else None)
+
+
+def _credits(model: Model) -> dict[str, Any]:
+    """What still holds for a model that is built on this one: its licence, but not its scores."""
+    return {name: value for name, value in model._about.items() if "score" not in name}
+
+
+def _templates(
+    path: StrPath | None, system: type[System] | None, stages: Sequence[str]
+) -> dict[str, TemplateLines]:
+    if path is not None:
+        return template_files.parse(lines_of(path), str(path), stages)
+    if system is not None:
+        return template_files.parse(
+            system.TEMPLATES.split("\n"), f"{system.__name__}.TEMPLATES", stages
+        )
+    return {}
 
 
 def _check_fine_tuning(init: Model, task: str, preset: str | None, tables: object) -> None:
     if init.task != task:
         raise InputError(f"the model to fine-tune is for {init.task}, not {task}")
     if tables or preset not in (None, init._about["preset"]):
-        raise InputError("a fine-tuned model keeps its preset, its lexicon and its closed tags")
+        raise InputError(
+            "a fine-tuned model keeps its preset, lexicon, closed tags, rules and parser"
+        )
 
 
 def _same_columns(init: Model, tags: str | Sequence[str] | None, data: list[Sentence]) -> list[str]:
@@ -156,10 +238,10 @@ def _names(names: str | Sequence[str]) -> list[str]:
     return names.replace(",", " ").split() if isinstance(names, str) else list(names)
 
 
-def _sentences(corpus: Corpus, role: str) -> list[Sentence]:
+def _sentences(corpus: Corpus, role: str, task: str) -> list[Sentence]:
     sentences = []
     for sentence in flatten(corpus):
-        if sentence.words:
+        if sentence.words or (task == "compress" and split_words(sentence.text or "")):
             check_lengths(sentence)
             sentences.append(copy(sentence))
         elif sentence.text and not sentence.text.isspace():

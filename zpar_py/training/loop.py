@@ -14,11 +14,13 @@ import numpy as np
 from zpar_py.arrays import Ints, Paths, Weights
 from zpar_py.backends import Backend
 from zpar_py.errors import InputError
-from zpar_py.metrics import evaluate
-from zpar_py.sentence import Sentence, copy, locate
+from zpar_py.metrics import evaluate, score_with
+from zpar_py.metrics.generation import OrderScorer
+from zpar_py.sentence import Sentence, locate
 from zpar_py.stage import Stage
 from zpar_py.tasks import Guide, Task
-from zpar_py.templates import Templates, make_plan
+from zpar_py.template_files import TemplateLines
+from zpar_py.templates import make_plan
 from zpar_py.training.checkpoints import Checkpoints, Progress
 from zpar_py.training.presets import Preset, preset_of
 from zpar_py.training.weights import average, carry_over
@@ -38,7 +40,7 @@ class Trainer:
     seed: int
     threads: int
     quiet: bool
-    templates: Mapping[str, Templates]  # by task, in place of the preset's
+    templates: Mapping[str, TemplateLines]  # by task, in place of the preset's
     initial: Mapping[str, Stage]  # by task, to fine-tune
     checkpoints: Checkpoints | None
 
@@ -47,7 +49,7 @@ class Trainer:
         if initial := self.initial.get(task.name):
             templates, search = initial.templates, initial.search
         return Preset(
-            self.templates.get(task.name, templates),
+            self.templates[task.name].table(task) if task.name in self.templates else templates,
             replace(search, beam_size=self.beam_size or search.beam_size),
             replace(
                 learning,
@@ -55,6 +57,11 @@ class Trainer:
                 update=self.update or learning.update,
             ),
         )
+
+    def check(self, *tasks: Task[Any]) -> None:
+        """Refuse a bad template of a late stage before the early ones are trained."""
+        for task in tasks:
+            self.preset(task, 0)
 
     def fit(
         self, task: Task[Any], examples: list[Sentence], dev: list[Sentence], title: str = ""
@@ -97,7 +104,7 @@ class _Fitting:
         self.best: Stage | None = None
 
         self.plan = make_plan(self.templates, task.layout, task.columns)
-        _, batch = task.encode(bare(task, examples), self.plan.columns, Guide())
+        _, batch = task.encode(list(map(task.question, examples)), self.plan.columns, Guide())
         gold = Paths.of([task.oracle(example) for example in examples])
         self.sizes = np.diff(batch.bounds)
         backend = trainer.backend
@@ -173,14 +180,6 @@ class _Fitting:
         return Stage(self.task, self.templates, self.search, weights, self.trainer.backend, record)
 
 
-def bare(task: Task[Any], sentences: list[Sentence]) -> list[Sentence]:
-    """Copies without what the task predicts."""
-    copies = list(map(copy, sentences))
-    for sentence in copies:
-        task.forget(sentence)
-    return copies
-
-
 def _shuffled(shuffler: np.random.RandomState, sizes: Ints, batch_size: int) -> Ints:
     """A random order, with the longest first in each mini-batch so that threads finish together."""
     order = shuffler.permutation(len(sizes)).astype(np.int64)
@@ -188,9 +187,15 @@ def _shuffled(shuffler: np.random.RandomState, sizes: Ints, batch_size: int) -> 
 
 
 def _score(stage: Stage, dev: list[Sentence]) -> dict[str, float]:
-    predicted = bare(stage.task, dev)
+    predicted = list(map(stage.task.question, dev))
     stage.annotate(predicted, Guide(rules=True))
-    scores = evaluate(dev, predicted)
+    # Words that happen to come out in the right order would not show that order is the task.
+    scorer = OrderScorer() if stage.task.name == "order" else None
+    scores = (
+        score_with(scorer, scorer.passages(iter(dev), iter(predicted)))
+        if scorer
+        else evaluate(dev, predicted)
+    )
     found = {name: round(scores[name], 3) for name in stage.task.metrics if name in scores}
     if not found:
         raise InputError(f"{locate(dev[0])}: the development data has nothing to score")

@@ -10,10 +10,9 @@ from zpar_py.columns.unicode import is_unspaced
 from zpar_py.formats.conll import spaces_after, starts_paragraph
 from zpar_py.sentence import WHITESPACE, Sentence, tokens
 from zpar_py.stage import Stage
-from zpar_py.tasks import Guide, Options, Parse, Segment, Split, Tag, split
-from zpar_py.training.loop import Trainer, bare
-
-N_FOLDS = 4
+from zpar_py.tasks import Options, Parse, Segment, Split, Tag, split
+from zpar_py.training.chains import retagged, with_own_tags
+from zpar_py.training.loop import Trainer
 
 
 def train_pipeline(
@@ -22,6 +21,7 @@ def train_pipeline(
     # The parser's checks come first: they are the likeliest to fail, and it is trained last.
     parse, trees = Parse.prepare(corpus, options)
     tag, tagged = Tag.prepare(corpus, options)
+    trainer.check(tag, parse)
 
     passages, dev_passages = list(_passages(corpus)), list(_passages(dev))
     dev_pieces = [Sentence(passage.words, text=passage.text) for passage in dev_passages]
@@ -30,19 +30,8 @@ def train_pipeline(
     splitter = trainer.fit(*Split.prepare(passages, options), dev_marks)
     tagger = trainer.fit(tag, tagged, dev)
 
-    # Jack-knifing: the parser learns from tags that come from taggers which never saw the sentence.
-    # The folds are runs of sentences, so that a document's rare words are as new as they will be.
-    dev = bare(tag, dev)
-    if len(trees) >= N_FOLDS:
-        gold, trees = trees, bare(tag, trees)
-        for fold in range(N_FOLDS):
-            first, stop = (len(trees) * n // N_FOLDS for n in (fold, fold + 1))
-            title = f"jack-knife {fold + 1}/{N_FOLDS}"
-            trainer.fit(tag, gold[:first] + gold[stop:], [], title).annotate(
-                trees[first:stop], Guide()
-            )
-    tagger.annotate(dev, Guide())
-    return [segmenter, splitter, tagger, trainer.fit(parse, trees, dev)]
+    parser = trainer.fit(parse, with_own_tags(trainer, tag, trees), retagged(tagger, dev))
+    return [segmenter, splitter, tagger, parser]
 
 
 def _text(sentence: Sentence) -> str:

@@ -10,7 +10,16 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from zpar_py.settings import Learning, Search
-from zpar_py.systems import arc_eager, joint, segmenter, tagger
+from zpar_py.systems import (
+    arc_eager,
+    ccg,
+    compressor,
+    constituents,
+    joint,
+    orderer,
+    segmenter,
+    tagger,
+)
 from zpar_py.tasks import Task
 from zpar_py.templates import Templates
 
@@ -119,6 +128,41 @@ PARSE_FAST = Templates(
     feats=PARSE["feats"],
 )
 
+CONSTITUENTS = {
+    section: "action move: " + text.replace(".w", ".simple")
+    for section, text in constituents.BASELINE.items()
+} | Templates(
+    edges="action move: S0.c+N0[-1].p+N0.p   S0.c+N0[-1].simple   S0.c+S1.c+N0[-1].p"
+    "   S0.c+S0L.c+S0R.c   S1.c+S1L.c+S1R.c   S0.c+S0L.simple+S1.simple   S0.c+S0U.c+N0.p"
+    "   S0.p   S1.p   N0.p   N0.simple   N1.p   S0.p+S0.c+N0.p   S0.p+S0.c+S1.c   S0.c+S1.p+S1.c",
+    grandchildren="action move: S0.c+S0LL.c+S0LL.p   S0.c+S0RR.c+S0RR.p   S1.c+S1LL.c+S1LL.p"
+    "   S1.c+S1RR.c+S1RR.p   S0.c+S0RL.simple   S1.c+S1RL.simple",
+)
+
+SUPERTAG = {
+    section: TAG[section] for section in ("words", "pairs", "suffixes", "shapes")
+} | Templates(
+    tags="t-1   t-1+w.xpos",
+    parts_of_speech="w.xpos   w[-1].xpos+w.xpos   w.xpos+w[1].xpos   w[-2].xpos   w[2].xpos"
+    "   w[-1].xpos   w[1].xpos   w[-1].xpos+w.xpos+w[1].xpos   w.xpos+w[1].xpos+w[2].xpos"
+    "   w[-2].xpos+w[-1].xpos+w.xpos   w.simple+w[1].xpos   w[-1].xpos+w.simple",
+)
+CCG = {section: text.replace(".w", ".simple") for section, text in ccg.PAPER.items()} | Templates(
+    ranks="SHIFT: rank   rank+N0.p   rank+X   rank+S0.c",
+    categories="+X: N0.p   N0.p+N1.p   N0[-1].p+N0.p",
+    rules="S0.c   S0.c+S1.c   S0.c+N0.p   S2.c",
+)
+
+COMPRESS = compressor.PAPER | Templates(
+    tree="w.depth+w.label   w.extent+w.label   w.branch+w.depth   w.branch+w.label+a(head)"
+    "   w.head_label+w.label   w.head_xpos+w.label+a(head)   w.head_word+w.label   w.simple+w.label"
+    "   w.extent+w.depth+a-1   w.shape+a-1   w.edge+w.simple",
+    path="a-1+w.branch+w[-1].branch   a-1+w[-1].simple+w.label   a-1+w[-1].label+w.label"
+    "   a-1+w.simple+w[1].label   a(head)+w.simple   a(head)+a-1+w.label   a(head)+w.head_word"
+    "   k.xpos+w.xpos   k.label+w.label   k.simple+w.xpos   kept+a-1   kept+w.depth"
+    "   kept+a(head)+w.label",
+)
+
 PRESETS = {
     "segment": {
         "paper": Preset(segmenter.PAPER, Search(16), Learning(epochs=12)),
@@ -137,17 +181,39 @@ PRESETS = {
         "fast": Preset(SEGTAG, Search(3, 40, merge=True), _learning(8, 16, threshold=1)),
     },
     "parse": {
-        "paper": Preset(arc_eager.PAPER, Search(64), Learning(epochs=15)),
+        "paper": Preset(arc_eager.PAPER, Search(64), Learning(epochs=20)),
         "default": Preset(PARSE, Search(8), _learning(8, 20, threshold=1)),
         "fast": Preset(PARSE_FAST, Search(2), _learning(8, 12, threshold=1)),
     },
+    "constituents": {
+        "paper": Preset(constituents.PAPER, Search(16), Learning(epochs=20)),
+        "default": Preset(CONSTITUENTS, Search(16), _learning(10, 20, threshold=0.5)),
+        "fast": Preset(CONSTITUENTS, Search(4), _learning(10, 20, threshold=1)),
+    },
+    "supertag": dict.fromkeys(PRESET_NAMES, Preset(SUPERTAG, Search(2), _learning(6, 10, 0.1))),
+    "ccg": {
+        "paper": Preset(ccg.PAPER, Search(16), Learning(epochs=20)),
+        "default": Preset(CCG, Search(16), _learning(8, 10)),
+        "fast": Preset(CCG, Search(4), _learning(8, 10)),
+    },
+    "compress": {
+        "paper": Preset(compressor.PAPER, Search(8), Learning(epochs=10)),
+        "default": Preset(COMPRESS, Search(8), _learning(10, 10, 0.2)),
+        "fast": Preset(COMPRESS, Search(2), _learning(10, 10, 0.2)),
+    },
+    "order": {
+        "paper": Preset(orderer.PAPER, Search(64), Learning(epochs=10)),
+        "default": Preset(orderer.PAPER, Search(64), _learning(4, 0)),
+        "fast": Preset(orderer.PAPER, Search(8), _learning(4, 0)),
+    },
+    "custom": dict.fromkeys(PRESET_NAMES, Preset({}, Search(8), Learning(10, "max-violation"))),
 }
 
 
 def preset_of(task: Task[Any], name: str, n_words: int) -> Preset:
     """The preset, as it suits a task and the size of its training data."""
     templates, search, learning = PRESETS[task.name][name]
-    if name != "paper" and n_words < SMALL_CORPUS:
+    if learning.batch_size > 1 and n_words < SMALL_CORPUS:
         learning = replace(learning, epochs=2 * learning.epochs)
     unused = task.unused_sections()
     used = {section: text for section, text in templates.items() if section not in unused}

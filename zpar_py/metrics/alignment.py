@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from zpar_py.errors import InputError
+from zpar_py.metrics.scorer import Passage
 from zpar_py.sentence import Sentence, locate, split_words, tokens
-
-Passage = list[Sentence]
 
 
 class Word(NamedTuple):

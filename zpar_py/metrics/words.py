@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import compress, count
 
-from zpar_py.alignment import Passage, align, passages, same_tokens
-from zpar_py.errors import InputError
-from zpar_py.formats.columns import Result
-from zpar_py.sentence import BLANK, ONE_TAG_FORMATS, TAG_COLUMNS, Sentence, check_lengths, flatten
-from zpar_py.trees import check_tree
+from zpar_py.metrics.alignment import align, passages, same_tokens
+from zpar_py.metrics.scorer import Counts, Passage, Scorer, length_bin, precision_recall_f1
+from zpar_py.sentence import BLANK, ONE_TAG_FORMATS, TAG_COLUMNS, Sentence
 
 ANY_ROOT_LABEL = "-ROOT-"  # ZPar's name for the root, whatever the treebank calls it
 # Universal Dependencies; Penn Treebank; Chinese Treebank; Peking University.
@@ -23,51 +22,6 @@ UNIVERSAL_FEATURES = frozenset(
     | {"Animacy", "Case", "Definite", "Degree", "Gender", "Number"}
     | {"Aspect", "Evident", "Mood", "Person", "Polarity", "Polite", "Tense", "VerbForm", "Voice"}
 )
-
-
-def evaluate(
-    gold: Iterable[Result],
-    predicted: Iterable[Result],
-    *,
-    punctuation: bool = True,
-    vocabulary: Container[str] | None = None,
-) -> dict[str, float]:
-    """Score `predicted` against `gold`. The two may split the text differently.
-
-    Parameters
-    ----------
-    gold, predicted : iterable of Sentence or of lists of Sentence
-        Read once, side by side. Sentences without words are ignored.
-    punctuation : bool
-        Whether punctuation counts in the attachment scores.
-    vocabulary : set of str, optional
-        The words seen in training, for the out-of-vocabulary scores.
-
-    Returns
-    -------
-    dict
-        ``n_words`` (in `gold`) and the percentages ``word_precision``, ``word_recall``,
-        ``word_f1``, ``token_f1`` and ``sentence_f1``. With a vocabulary, ``oov_rate`` and, unless
-        that is zero, ``oov_recall``. Where both sides have the annotation, the F1 scores
-        ``upos``, ``xpos``, ``feats``, ``uas``, ``las`` (without subtypes) and ``las_full``.
-
-    Raises
-    ------
-    InputError
-        If the texts differ or are empty, or if heads form a cycle.
-    """
-    scorer = _Scorer(punctuation, vocabulary)
-    for ours, theirs in passages(_checked(gold), _checked(predicted)):
-        scorer.add(ours, theirs)
-    return scorer.scores()
-
-
-def _checked(results: Iterable[Result]) -> Iterator[Sentence]:
-    for sentence in flatten(results):
-        if sentence.words:
-            check_lengths(sentence)
-            check_tree(sentence)
-            yield sentence
 
 
 class _Columns:
@@ -106,8 +60,8 @@ class _Total:
         self.gold += gold
         self.predicted += predicted
 
-    def f1(self, correct: int) -> float:
-        return _percent(2 * correct, self.gold + self.predicted)
+    def f1(self, correct: int) -> tuple[int, int]:
+        return 2 * correct, self.gold + self.predicted
 
 
 class _Attachments:
@@ -117,12 +71,16 @@ class _Attachments:
         self.counts = counts
         self.total = _Total()
         self.unlabelled = self.labelled = self.fully_labelled = 0
+        # Of the last passage: which words count on each side, and the gold words that are right.
+        self.counted: list[list[bool]] = []
+        self.right: list[int] = []
 
     def add(self, gold: _Columns, predicted: _Columns, pairs: Sequence[tuple[int, int]]) -> None:
         ours = [counts and head is not None for counts, head in zip(self.counts(gold), gold.heads)]
         theirs = self.counts(predicted)  # stands only for words without a gold counterpart
         in_gold: dict[int | None, int] = {p + 1: g + 1 for g, p in pairs}
         in_gold[0] = 0
+        self.counted, self.right = [ours, theirs], []
         our_labels, their_labels = gold.strings["labels"], predicted.strings["labels"]
         for g, p in pairs:
             theirs[p] = ours[g]
@@ -132,6 +90,7 @@ class _Attachments:
                 if a == b or (gold.heads[g] == 0 and ANY_ROOT_LABEL in (a, b)):
                     self.labelled += 1
                     self.fully_labelled += 1
+                    self.right.append(g)
                 elif a.partition(":")[0] == b.partition(":")[0]:
                     self.labelled += 1
         self.total.add(sum(ours), sum(theirs))
@@ -171,10 +130,11 @@ def _scored_features(feats: str) -> list[str]:
     return sorted(kept)
 
 
-class _Scorer:
-    """Counts that grow passage by passage. What to report is known only at the end."""
+class WordScorer(Scorer):
+    """Which scores to report is known only at the end."""
 
     def __init__(self, punctuation: bool, vocabulary: Container[str] | None) -> None:
+        super().__init__()
         self.punctuation, self.vocabulary = punctuation, vocabulary
         self.gold_has: set[str] = set()
         self.predicted_has: set[str] = set()
@@ -183,6 +143,11 @@ class _Scorer:
         rules = [_all_words] if punctuation else [_words_by_tag, _words_by_form]
         self.attachments = [_Attachments(rule) for rule in rules]
 
+    def passages(
+        self, gold: Iterator[Sentence], predicted: Iterator[Sentence]
+    ) -> Iterator[tuple[Passage, Passage]]:
+        return passages(gold, predicted)
+
     def add(self, gold: Passage, predicted: Passage) -> None:
         ours, theirs = _Columns(gold, self.gold_has), _Columns(predicted, self.predicted_has)
         if same_tokens(gold, predicted):
@@ -190,6 +155,7 @@ class _Scorer:
             n_tokens, n_sentences = ours.n_tokens, len(gold)
         else:
             pairs, n_tokens, n_sentences = align(gold, predicted)
+        self.n_words += len(ours.words)
         self._count("word", len(ours.words), len(theirs.words), len(pairs))
         self._count("token", ours.n_tokens, theirs.n_tokens, n_tokens)
         self._count("sentence", len(gold), len(predicted), n_sentences)
@@ -203,6 +169,31 @@ class _Scorer:
                 attachments.add(ours, theirs, pairs)
         if not self.punctuation and not PUNCTUATION_TAGS.isdisjoint(_coarse_tags(ours)):
             self.gold_has.add("punctuation tags")
+        if self.detailed:
+            self._break_down(ours, theirs, pairs)
+
+    def _break_down(
+        self, gold: _Columns, predicted: _Columns, pairs: list[tuple[int, int]]
+    ) -> None:
+        """Arcs by label and by length; or else tags; or else words by their length."""
+        both, sides = self.gold_has & self.predicted_has, (gold, predicted)
+        column = next((name for name in ("xpos", "upos", "feats") if name in both), None)
+        if "heads" in both:
+            arcs = self._arcs()
+            keys = {"label": [side.strings["labels"] for side in sides]}
+            keys["arc_length"] = [list(map(_arc_length, side.heads, count(1))) for side in sides]
+            counted, right = arcs.counted, arcs.right
+        else:
+            keys = {"label": [side.strings[column] for side in sides]} if column else {}
+            keys["word_length"] = [[length_bin(len(word)) for word in side.words] for side in sides]
+            counted = [[True] * len(side.words) for side in sides]
+            right = [
+                g for g, p in pairs if not column or keys["label"][0][g] == keys["label"][1][p]
+            ]
+        for kind, of_sides in keys.items():
+            self.break_down(
+                kind, *map(compress, of_sides, counted), (of_sides[0][g] for g in right)
+            )
 
     def _count(self, kind: str, n_gold: int, n_predicted: int, n_correct: int) -> None:
         self.totals[kind].add(n_gold, n_predicted)
@@ -227,23 +218,20 @@ class _Scorer:
             [a[g] == b[p] or _scored_features(a[g]) == _scored_features(b[p]) for g, p in pairs]
         )
 
-    def scores(self) -> dict[str, float]:
+    def counts(self) -> Counts:
         words, correct = self.totals["word"], self.correct
-        if not words.gold:
-            raise InputError("there are no words to score")
-        scores = {
-            "word_precision": _percent(correct["word"], words.predicted),
-            "word_recall": _percent(correct["word"], words.gold),
+        counts = {
+            f"{kind}_f1": self.totals[kind].f1(correct[kind]) for kind in ("sentence", "token")
         }
-        for kind in ("word", "token", "sentence"):
-            scores[f"{kind}_f1"] = self.totals[kind].f1(correct[kind])
         if self.vocabulary is not None:
-            scores["oov_rate"] = _percent(self.totals["oov"].gold, words.gold)
+            counts["oov_rate"] = self.totals["oov"].gold, words.gold
             if self.totals["oov"].gold:
-                scores["oov_recall"] = _percent(correct["oov"], self.totals["oov"].gold)
-        return {**scores, **self._tag_scores(), **self._arc_scores(), "n_words": words.gold}
+                counts["oov_recall"] = correct["oov"], self.totals["oov"].gold
+        names = ("word_precision", "word_recall", "word_f1")
+        counts |= precision_recall_f1(names, words.gold, words.predicted, correct["word"])
+        return {**counts, **self._tag_scores(), **self._arc_scores()}
 
-    def _tag_scores(self) -> dict[str, float]:
+    def _tag_scores(self) -> Counts:
         both = self.gold_has & self.predicted_has
         kinds = {name: name for name in TAG_COLUMNS if name in both}
         if "upos" not in both and "xpos" not in both:
@@ -253,17 +241,20 @@ class _Scorer:
                 kinds["upos"] = "predicted tag"
         return {name: self.totals["word"].f1(self.correct[kind]) for name, kind in kinds.items()}
 
-    def _arc_scores(self) -> dict[str, float]:
+    def _arcs(self) -> _Attachments:
+        """In a tag set that we do not know, only the forms can tell what is punctuation."""
+        return self.attachments[0 if "punctuation tags" in self.gold_has else -1]
+
+    def _arc_scores(self) -> Counts:
         both = self.gold_has & self.predicted_has
         if "heads" not in both:
             return {}
-        # In a tag set that we do not know, only the forms can tell what is punctuation.
-        arcs = self.attachments[0 if "punctuation tags" in self.gold_has else -1]
+        arcs = self._arcs()
         correct = {"uas": arcs.unlabelled}
         if "labels" in both:
             correct |= {"las": arcs.labelled, "las_full": arcs.fully_labelled}
-        return {name: arcs.total.f1(count) for name, count in correct.items()}
+        return {name: arcs.total.f1(n) for name, n in correct.items()}
 
 
-def _percent(part: int, whole: int) -> float:
-    return 100 * (part / whole) if whole else 0.0
+def _arc_length(head: int | None, word: int) -> str:
+    return length_bin(abs(head - word)) if head else "root"

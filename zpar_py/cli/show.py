@@ -1,0 +1,49 @@
+"""Prints scores and descriptions."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+
+def text(content: str) -> None:
+    sys.stdout.buffer.write(content.encode(errors="backslashreplace"))
+
+
+def facts(found: dict[str, Any], as_json: bool) -> None:
+    text((json.dumps(found, indent=2) if as_json else "\n".join(_lines(found, ""))) + "\n")
+
+
+def comparison(tables: dict[str, dict[str, dict[str, float]]], as_json: bool) -> None:
+    if as_json:
+        facts(tables, True)
+        return
+    styles = {"n": "12d", "p_value": "12.4f"}
+    lines = []
+    for title, rows in tables.items():
+        width = max(map(len, [title, *rows])) + 2
+        lines += [
+            "",
+            title.ljust(width) + "".join(f"{n:>12}" for n in next(iter(rows.values()), ())),
+        ]
+        for name, row in rows.items():
+            cells = (format(value, styles.get(key, "12.2f")) for key, value in row.items())
+            lines.append(name.ljust(width) + "".join(cells))
+    text("\n".join(lines[1:]) + "\n")
+
+
+def _lines(facts: dict[str, Any], indent: str) -> Iterator[str]:
+    for name, value in facts.items():
+        if name == "stages":
+            for stage in value:
+                yield f"\n{stage.pop('task')}"
+                yield from _lines(stage, "  ")
+        elif isinstance(value, dict):
+            yield indent + name
+            yield from _lines(value, indent + "  ")
+        else:
+            if isinstance(value, list):
+                value = " ".join(value) if len(value) <= 60 else f"{len(value)} values"
+            yield f"{indent + name:18}{value:{'.2f' if isinstance(value, float) else ''}}"

@@ -1,0 +1,91 @@
+"""Phrase-structure trees in the Penn Treebank's brackets, on one line or on many.
+
+Traces, and the phrases that hold nothing else, are dropped. The reader also takes ZPar's trees.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from zpar_py.formats import zpar_tree
+from zpar_py.formats.columns import as_blocks, given, join_words, lacks
+from zpar_py.formats.streams import SPOILED, Lines
+from zpar_py.grammar import phrases
+from zpar_py.sentence import BLANK, LEAF, WHITESPACE, Node, Sentence, Source
+
+TRACE = "-NONE-"
+_TOKEN = re.compile(f"[()]|[^(){WHITESPACE}]+")
+
+
+def read(file: Lines) -> Iterator[Sentence]:
+    tokens: list[str] = []
+    first = depth = spoiled = 0
+    for number, line in file.numbered():
+        if not tokens and zpar_tree.is_tree(line):
+            yield zpar_tree.read_line(file, number, line)
+            continue
+        for token in _TOKEN.findall(line):
+            first = first if tokens else number
+            spoiled = number if line is SPOILED else spoiled
+            tokens.append(token)
+            depth += (token == "(") - (token == ")")
+            if depth <= 0:
+                yield _sentence(file, first, tokens) if not spoiled else file.refuse(spoiled)
+                was_stray, tokens, depth, spoiled = len(tokens) == 1, [], 0, 0
+                if was_stray:
+                    break
+    if tokens:
+        yield file.refuse(first, f"the tree that starts here lacks {depth} closing bracket(s)")
+
+
+def _sentence(file: Lines, line: int, tokens: list[str]) -> Sentence:
+    """`tokens` are one balanced tree, or else one stray token."""
+    if tokens[0] != "(":
+        return file.refuse(line, f"expected a tree, found {tokens[0][:60]!r}")
+    words, tags, tree = [], [], []
+    frames: list[tuple[list[str], list[bool]]] = [([], [])]  # names, and which children were kept
+    for token in tokens:
+        names, children = frames[-1]
+        if token == "(":
+            frames.append(([], []))
+        elif token != ")":
+            names.append(token)
+        if len(names) > (1 if children else 2) or (children and token not in "()"):
+            return file.refuse(line, f"{token[:60]!r} has no tag of its own in this tree")
+        if token == ")":
+            frames.pop()
+            if len(names) == 2 and not children and names[0] != TRACE:
+                tags.append(names[0])
+                words.append(names[1])
+                tree.append(LEAF)
+            elif any(children):
+                tree.append(Node("".join(names), sum(children)))
+            if len(names) + 2 * bool(children) < 2 or (len(names) == 2 and children):
+                return file.refuse(line, "a bracket needs a tag and a word, or a label and phrases")
+            frames[-1][1].append(any(children) or (not children and names[0] != TRACE))
+    source = Source(file.name, line, "brackets")
+    return Sentence(words, xpos=given(tags), tree=tree or None, _source=source)
+
+
+def write(sentences: list[Sentence]) -> str:
+    """One line, which is empty for a blank input."""
+    return " ".join(map(_tree, as_blocks(sentences, "brackets"))) + "\n"
+
+
+def _tree(sentence: Sentence) -> str:
+    if sentence.tree is None:
+        raise lacks(sentence, "brackets", "phrases")
+    tree, words = phrases.check(sentence), sentence.words
+    tags = sentence.categories or sentence.tags or [BLANK] * len(words)
+    join_words(sentence, "brackets", [*words, *tags, *(node.label for node in tree if node.label)])
+    return phrases.brackets(
+        tree,
+        lambda i: f"({_escaped(tags[i])} {_escaped(words[i])})",
+        lambda node: f"({_escaped(node.label)}",
+        ")",
+    )
+
+
+def _escaped(text: str) -> str:
+    return text.replace("(", "-LRB-").replace(")", "-RRB-")

@@ -1,0 +1,80 @@
+"""ZPar's binarised trees and derivations, one a line: ``( S r ( NN t Cats ) ( VBP t sleep ) )``.
+
+A letter follows each label: ``l`` or ``r`` for the side of the head, with ``*`` if the node is
+temporary; ``s`` for one child; ``e`` for fragments; ``t`` for a word; ``c`` for a CCG word.
+"""
+
+from __future__ import annotations
+
+import re
+
+from zpar_py.formats.columns import as_blocks, categories_fault, given, join_words, lacks
+from zpar_py.formats.streams import Lines
+from zpar_py.grammar import heads, phrases
+from zpar_py.grammar.phrases import FRAGMENTS, TEMPORARY
+from zpar_py.sentence import BLANK, LEAF, Node, Sentence, Source, split_words
+
+_OPENING = re.compile(r"\s*\( \S+ (?:[lr]\*? +\(|[se] +\(|[tc] \S+ \S)")
+_SHAPES = {"l": (2, 0), "r": (2, 1), "l*": (2, 0), "r*": (2, 1), "s": (1, 0), "e": (2, 0)}
+
+
+def is_tree(line: str) -> bool:
+    return bool(_OPENING.match(line))
+
+
+def read_line(file: Lines, number: int, line: str) -> Sentence:
+    """A word may be a bare bracket, so the kind of each node says how many tokens it takes."""
+    tokens, words, tags, categories, tree = split_words(line), [], [], [], []
+    waiting: list[tuple[Node, int]] = []  # open nodes, and the depth of the stack at each
+    i = depth = 0
+    while i < len(tokens) and (waiting or not tree):
+        label, kind, *rest = [*tokens[i + 1 : i + 6], "", ""]
+        size = {"t": 1, "c": 2}.get(kind, 0)
+        if tokens[i] == ")" and waiting and depth == waiting[-1][1] + waiting[-1][0].n_children:
+            node, below = waiting.pop()
+            tree.append(node)
+            i, depth = i + 1, below + 1
+        elif tokens[i] == "(" and kind in _SHAPES:
+            label = FRAGMENTS if kind == "e" else label + TEMPORARY * kind.endswith("*")
+            waiting.append((Node(label, *_SHAPES[kind]), depth))
+            i += 3
+        elif tokens[i] == "(" and size and rest[size : size + 1] == [")"]:
+            categories += [label] * (kind == "c")
+            tags.append(label if kind == "t" else rest[0])
+            words.append(rest[size - 1])
+            tree.append(LEAF)
+            i, depth = i + 4 + size, depth + 1
+        else:
+            break
+    if waiting or i < len(tokens) or tree[-1].label.endswith(TEMPORARY):
+        found = repr(" ".join(tokens[i : i + 4])[:60]) if i < len(tokens) else "its end"
+        return file.refuse(number, f"the binarised tree is malformed at {found}")
+    source = Source(file.name, number, "zpar-tree")
+    sentence = Sentence(words, xpos=given(tags), tree=phrases.unbinarise(tree), _source=source)
+    sentence.categories = categories or None
+    return file.refuse(number, cause) if (cause := categories_fault(sentence)) else sentence
+
+
+def write(sentences: list[Sentence]) -> str:
+    return " ".join(map(_tree, as_blocks(sentences, "zpar-tree"))) + "\n"
+
+
+def _tree(sentence: Sentence) -> str:
+    if sentence.tree is None:
+        raise lacks(sentence, "zpar-tree", "phrases")
+    words, tags = sentence.words, sentence.tags or [BLANK] * len(sentence)
+    join_words(sentence, "zpar-tree", [*words, *tags])
+    tree, leaves = phrases.check(sentence), [f"{tag} t" for tag in tags]
+    if sentence.categories:
+        leaves = [f"{category} c {tag}" for category, tag in zip(sentence.categories, tags)]
+    else:
+        tree = phrases.binarise(heads.with_heads(phrases.plain(tree)[0], tags, heads.ENGLISH))
+    return phrases.brackets(tree, lambda i: f"( {leaves[i]} {words[i]} )", _opening, " )")
+
+
+def _opening(node: Node) -> str:
+    if node.label == FRAGMENTS:
+        return "( -NONE- e"
+    label = node.label.removesuffix(TEMPORARY)
+    kind = "s" if node.n_children == 1 else "lr"[node.head or 0]
+    return f"( {label or 'ROOT'} {kind}{node.label[len(label) :]}"

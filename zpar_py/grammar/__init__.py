@@ -1,0 +1,1 @@
+"""What the parsers know of phrase structure and of categorial grammar."""

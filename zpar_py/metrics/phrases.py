@@ -1,0 +1,101 @@
+"""Scores for phrase-structure trees and for CCG derivations."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection
+from itertools import accumulate
+from operator import eq
+
+from zpar_py.columns.words import unescaped
+from zpar_py.errors import InputError
+from zpar_py.grammar import phrases
+from zpar_py.grammar.dependencies import dependencies
+from zpar_py.metrics.scorer import Counts, Passage, Scorer, length_bin, precision_recall_f1
+from zpar_py.sentence import BLANK, Sentence, locate
+
+# EVALB's COLLINS.prm: these words are not there, and these two labels are one.
+IGNORED_TAGS = frozenset([",", ":", "``", "''", "."])
+SAME_LABELS = {"PRT": "ADVP"}
+
+
+class _TreeScorer(Scorer):
+    def __init__(self) -> None:
+        super().__init__()
+        self.n: Counter[str] = Counter()
+
+    def text_of(self, sentence: Sentence) -> object:
+        return list(map(unescaped, sentence.words))
+
+    def count(
+        self, gold: Counter[tuple[str, int, int]], found: Counter[tuple[str, int, int]]
+    ) -> None:
+        """Items are a label and two places."""
+        sides = gold, found, gold & found
+        self.n.update(gold=gold.total(), found=found.total(), right=sides[2].total())
+        self.n.update(sentences=1, exact=gold == found)
+        if self.detailed:
+            self.break_down("label", *([item[0] for item in s.elements()] for s in sides))
+            lengths = ([length_bin(abs(a - b)) for _, a, b in s.elements()] for s in sides)
+            self.break_down("arc_length", *lengths)
+
+    def matches(self, names: Collection[str]) -> Counts:
+        return precision_recall_f1(names, self.n["gold"], self.n["found"], self.n["right"])
+
+
+class BracketScorer(_TreeScorer):
+    """Labelled brackets. The gold tags say what is punctuation, so no sentence is ever skipped."""
+
+    def add(self, gold: Passage, predicted: Passage) -> None:
+        (ours,), (theirs,) = gold, predicted
+        tags = ours.tags or [BLANK] * len(ours)
+        counted = [tag not in IGNORED_TAGS for tag in tags]
+        places = list(accumulate(counted, initial=0))
+        self.count(_brackets(ours, places), _brackets(theirs, places))
+        self.n_words += len(ours)
+        right = [a == b for a, b, counts in zip(tags, theirs.tags or (), counted) if counts]
+        self.n.update(tags=places[-1], right_tags=sum(right))
+
+    def counts(self) -> Counts:
+        return {
+            "xpos": (self.n["right_tags"], self.n["tags"]),
+            "exact_match": (self.n["exact"], self.n["sentences"]),
+            **self.matches(["bracket_precision", "bracket_recall", "bracket_f1"]),
+        }
+
+
+def _brackets(sentence: Sentence, places: list[int]) -> Counter[tuple[str, int, int]]:
+    tree, _ = phrases.plain(phrases.check(sentence))
+    if tree[-1].n_children and tree[-1].label in phrases.ROOT_LABELS:
+        tree = tree[:-1]
+    return Counter(
+        (SAME_LABELS.get(node.label, node.label), places[first], places[stop])
+        for node, first, stop in phrases.spans(tree)
+        if node.n_children and places[first] < places[stop]
+    )
+
+
+class DerivationScorer(_TreeScorer):
+    """Labelled dependencies, which the same procedure finds in both derivations."""
+
+    def add(self, gold: Passage, predicted: Passage) -> None:
+        (ours,), (theirs,) = gold, predicted
+        if not (ours.categories and theirs.categories):
+            raise InputError(
+                f"{locate(theirs if ours.categories else ours)}: there is no derivation"
+            )
+        found = (
+            Counter((f"{d.category} {d.slot}", d.head, d.argument) for d in dependencies(sentence))
+            for sentence in (ours, theirs)
+        )
+        self.count(*found)
+        self.n_words += len(ours)
+        is_whole = phrases.check(theirs)[-1].label != phrases.FRAGMENTS
+        self.n.update(categories=sum(map(eq, ours.categories, theirs.categories)), whole=is_whole)
+
+    def counts(self) -> Counts:
+        return {
+            "coverage": (self.n["whole"], self.n["sentences"]),
+            "categories": (self.n["categories"], self.n_words),
+            **self.matches(["lp", "lr", "lf"]),
+        }
