@@ -41,7 +41,8 @@ def chinese(data: Path) -> Model:
     word_list = files("jieba").joinpath("dict.txt").read_text("utf-8").splitlines()
 
     def train(sentences: list[Sentence]) -> Model:
-        return zpar_py.train("pipeline", sentences, lexicon=word_list, quiet=True)
+        model = zpar_py.train("pipeline", sentences, lexicon=word_list, quiet=True)
+        return _pruned(model, {"segment": 0.5, "tag": 1, "parse": 1.5})
 
     predicted: list[list[Sentence]] = []
     for fold in range(N_FOLDS):

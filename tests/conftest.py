@@ -60,7 +60,10 @@ def trained():
     def model(task, vocabulary=None):
         is_chinese = vocabulary == "zh" or task in ("segment", "segtag")
         corpus = toy.grammatical(120, toy.CHINESE if is_chinese else toy.ENGLISH)
-        return train(task, corpus, tags="xpos" if task == "segtag" else None, quiet=True)
+        options = {"segtag": {"tags": "xpos"}, "order": {"beam_size": 4}}.get(task, {})
+        if task == "compress":
+            options["parser"] = model("pipeline", vocabulary)
+        return train(task, toy.for_task(task, corpus), quiet=True, **options)
 
     return model
 

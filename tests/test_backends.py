@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from functools import cache
 from itertools import islice
 
 import pytest
@@ -9,34 +10,55 @@ import toy
 from numpy.testing import assert_array_equal
 
 from zpar_py import load, read, train
+from zpar_py.sentence import flatten
 from zpar_py.settings import Search
 from zpar_py.tasks import Guide
-from zpar_py.training.loop import bare
 
-TASKS = ["segment", "tag", "segtag", "parse"]
+TASKS = ["segment", "tag", "segtag", "parse", "constituents", "ccg", "compress", "order"]
 REAL = {
     "segment": ("zh_pku_seg/dev.txt.gz", "words"),
     "segtag": ("zh_pku_pos/dev.txt.gz", "tagged"),
     "tag": ("en_ewt/dev.conllu.gz", "conllu"),
     "parse": ("en_ewt/dev.conllu.gz", "conllu"),
+    "constituents": ("en_gum_const/dev.ptb.gz", "brackets"),
+    "ccg": ("en_ccgbank_sample/train.auto.gz", "auto"),
+    "compress": ("en_google_compression/train.csv.gz", "pairs"),
+    "order": ("en_ewt/dev.conllu.gz", "conllu"),
 }
 
 
+def learn(task, corpus, **options):
+    if task == "compress":
+        options["parser"] = english()
+    return train(task, corpus, quiet=True, **options)
+
+
+@cache
+def english():
+    return load("en")
+
+
+def noise(task, *arguments, **options):
+    return toy.for_task(task, toy.noise(*arguments, **options))
+
+
 def decode(model, sentences, search=None):
-    (stage,) = model._stages
-    _, batch = stage.task.encode(bare(stage.task, sentences), stage.plan.columns, Guide(True))
+    stage = model._stages[-1]
+    _, batch = stage.task.encode(
+        list(map(stage.task.question, sentences)), stage.plan.columns, Guide(True)
+    )
     paths, scores, bounds = stage.decode(batch, search or stage.search, n_best=5)
     return paths.actions.tolist(), paths.bounds.tolist(), scores.tolist(), bounds.tolist()
 
 
 def assert_backends_agree(task, corpus, unseen, **options):
     compiled, reference = (
-        train(task, corpus, backend=backend, quiet=True, **options)
-        for backend in ("cython", "numpy")
+        learn(task, corpus, backend=backend, **options) for backend in ("cython", "numpy")
     )
-    assert len(compiled._stages[0].weights.keys) > 100
-    for ours, theirs in zip(compiled._stages[0].weights, reference._stages[0].weights):
-        assert_array_equal(ours, theirs)
+    assert len(compiled._stages[-1].weights.keys) > 100
+    for ours, theirs in zip(compiled._stages, reference._stages):
+        for array, expected in zip(ours.weights, theirs.weights):
+            assert_array_equal(array, expected)
     assert decode(compiled, unseen) == decode(reference, unseen)
     assert list(compiled.pipe(unseen[:10])) == list(reference.pipe(unseen[:10]))
 
@@ -45,8 +67,12 @@ def assert_backends_agree(task, corpus, unseen, **options):
 @pytest.mark.parametrize("preset", ["paper", "default", "fast"])
 @pytest.mark.parametrize("task", TASKS)
 def test_backends_agree_on_generated_sentences(task, preset, beam_size):
-    corpus, unseen = toy.noise(24), toy.noise(10, seed=1)
+    corpus, unseen = noise(task, 24), noise(task, 10, seed=1)
     assert_backends_agree(task, corpus, unseen, preset=preset, beam_size=beam_size, epochs=2)
+
+
+def test_backends_agree_on_the_full_update():
+    assert_backends_agree("parse", toy.noise(24), toy.noise(9, seed=1), update="full", epochs=2)
 
 
 @pytest.mark.parametrize(
@@ -55,7 +81,11 @@ def test_backends_agree_on_generated_sentences(task, preset, beam_size):
 @pytest.mark.parametrize("task", TASKS)
 def test_backends_agree_on_real_sentences(data, task, preset, beam_size):
     path, format = REAL[task]
-    sentences = list(islice((s for s in read(data / path, format) if 2 < len(s) < 15), 300))
+    sentences = read(data / path, format)
+    if task == "compress":
+        sentences = flatten(english().pipe(sentences, split_sentences=False))
+    longest = {"compress": 20, "ccg": 17, "order": 9}.get(task, 15)
+    sentences = list(islice((s for s in sentences if 2 < len(s) < longest), 300))
     corpus, unseen = sentences[:200], sentences[200:]
     assert len(unseen) == 100
     assert_backends_agree(task, corpus, unseen, preset=preset, beam_size=beam_size, epochs=1)
@@ -66,25 +96,25 @@ def test_backends_agree_on_real_sentences(data, task, preset, beam_size):
 )
 @pytest.mark.parametrize("task", TASKS)
 def test_backends_prune_alike(task, search, tmp_path):
-    compiled = train(task, toy.noise(40), epochs=2, quiet=True)
+    compiled = learn(task, noise(task, 40), epochs=2, beam_size=4)
     compiled.save(tmp_path / "model")
-    reference, unseen = load(tmp_path / "model", backend="numpy"), toy.noise(4, seed=2)
+    reference, unseen = load(tmp_path / "model", backend="numpy"), noise(task, 4, seed=2)
     assert decode(compiled, unseen, search) == decode(reference, unseen, search)
 
 
 @pytest.mark.parametrize("task", TASKS)
 def test_backends_agree_on_a_sentence_that_outgrows_every_buffer(task, tmp_path):
-    compiled = train(task, toy.noise(40), epochs=2, quiet=True)
+    compiled = learn(task, noise(task, 40), epochs=2, beam_size=4)
     compiled.save(tmp_path / "model")
-    long = [max(toy.noise(3, max_words=1500), key=len)]
-    assert len(long[0]) > 700
+    long = [max(noise(task, 3, max_words=1500 if task != "order" else 130), key=len)]
+    assert len(long[0]) > (700 if task != "order" else 60)
     assert decode(compiled, long) == decode(load(tmp_path / "model", backend="numpy"), long)
 
 
 @pytest.mark.parametrize("task", [*TASKS, "pipeline"])
 def test_a_model_file_depends_on_the_seed_and_not_on_the_threads(task, tmp_path):
     def content(**options):
-        train(task, toy.noise(60), epochs=2, quiet=True, **options).save(tmp_path / "model")
+        learn(task, noise(task, 60), epochs=2, **options).save(tmp_path / "model")
         return (tmp_path / "model").read_bytes()
 
     assert content(seed=1) == content(seed=1, threads=3) != content(seed=2)

@@ -13,7 +13,11 @@ def compat(command, tmp_path):
     """A function that trains a program's model on the toy language, and then runs the program."""
 
     def run(program, format, text, *arguments, trainer_options=()):
-        write(toy.grammatical(100, toy.CHINESE), tmp_path / "data", format)
+        write(
+            toy.for_task("constituents", toy.grammatical(100, toy.CHINESE)),
+            tmp_path / "data",
+            format,
+        )
         trained = command("compat", program, "train", "data", "model", 5, *trainer_options)
         assert trained.returncode == 0, trained.stderr
         (tmp_path / "in").write_text(text, encoding="utf-8")
@@ -42,6 +46,12 @@ def test_the_parser_names_the_root_as_zpar_does(compat, tmp_path):
     text = "这/DT 猫/NN 画/VBZ 这/DT 猫/NN 。/PU\n"
     assert compat("depparser", "zpar-dep", text, "in", "out", "model", "-s").startswith(PARSED)
     assert float((tmp_path / "out.scores").read_text()) > 0
+
+
+def test_the_constituent_parser_can_print_binarised_trees(compat):
+    text = "这/DT 猫/NN 画/VBZ 这/DT 猫/NN 。/PU\n"
+    output = compat("conparser", "zpar-tree", text, "in", "out", "model", "-b")
+    assert output.startswith("( S r ( NP r ( DT t 这 ) ( NN t 猫 ) ) ( S l* ( S l* ( VBZ t 画 )")
 
 
 def test_conll_mode_reads_six_columns(compat):

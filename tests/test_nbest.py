@@ -10,9 +10,11 @@ from zpar_py.formats import alternatives
 from zpar_py.sentence import copy
 
 
-@pytest.mark.parametrize("task", ["segment", "tag", "segtag", "parse", "pipeline"])
+@pytest.mark.parametrize(
+    "task", ["segment", "tag", "segtag", "parse", "pipeline", "constituents", "ccg"]
+)
 def test_analyses_are_distinct_in_order_and_start_with_the_one_best(task, tmp_path):
-    train(task, toy.noise(60), epochs=2, quiet=True).save(tmp_path / "model")
+    train(task, toy.for_task(task, toy.noise(60)), epochs=2, quiet=True).save(tmp_path / "model")
     model, inputs = load(tmp_path / "model"), [s for s in toy.noise(12, seed=1) if len(s) > 4]
     results = list(model.pipe(inputs, nbest=5, confidence=True))
     for (found,), (best,) in zip(results, model.pipe(inputs), strict=True):

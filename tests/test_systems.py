@@ -6,136 +6,85 @@ import pytest
 import toy
 
 from zpar_py import Sentence, load, train
-from zpar_py.arrays import Paths
-from zpar_py.backends import get_backend
-from zpar_py.reference.beam import Beam
+from zpar_py.conformance import Walk, matches_brute_force, replay, wander
+from zpar_py.grammar import phrases
 from zpar_py.sentence import copy
-from zpar_py.settings import MAX_BEAM_SIZE, SCALE, Search
 from zpar_py.systems.layout import NONE
-from zpar_py.tasks import TASKS, Guide, Options
+from zpar_py.tasks import TASKS, Options
 from zpar_py.templates import hash_name, make_plan
-from zpar_py.training.loop import bare
 
-NUMPY = get_backend("numpy")
 OPTIONS = Options(tags=("upos", "xpos"))
 BUILDS = {
     "segment": ["words"],
     "segtag": ["words", "upos", "xpos"],
     "tag": ["upos", "xpos"],
     "parse": ["heads", "labels"],
+    "constituents": ["tree"],
+    "ccg": ["tree", "categories"],
+    "compress": ["kept"],
+    "order": ["words"],
 }
 every_task = pytest.mark.parametrize("name", BUILDS)
 
 
-class Walk:
-    """One path through the states of a system, an action at a time."""
-
-    def __init__(self, task, sentence, columns=None):
-        self.task, self.sentence, self.actions = task, copy(sentence), []
-        self.view, self.batch = task.encode(
-            [self.sentence], columns or task.layout.columns, Guide()
-        )
-        self.system = task.system(NUMPY)
-        self.system.begin(self.batch)
-        self.state = [NONE] * task.layout.n_fields
-        self.system.start(self.state)
-
-    def legal(self):
-        self.system.allowed = []
-        self.system.legal(self.state)
-        return self.system.allowed
-
-    def take(self, action):
-        assert action in self.legal() and not self.system.finished(self.state)
-        self.system.apply(self.state, action)
-        self.actions.append(action)
-
-    def result(self):
-        assert self.system.finished(self.state)
-        paths = Paths.of([self.actions])
-        self.task.annotate([self.sentence], self.view, paths, self.system, Guide())
-        return self.sentence
-
-
-def without(sentence, columns):
-    bare = copy(sentence)
-    for column in columns:
-        setattr(bare, column, [] if column == "words" else None)
-    return bare
+def built(name, sentence):
+    if name == "constituents":  # whose heads only the parser's trees have
+        return [node[:2] for node in sentence.tree]
+    return [getattr(sentence, column) for column in BUILDS[name]]
 
 
 @every_task
 @pytest.mark.parametrize("corpus", [toy.grammatical(30, toy.CHINESE), toy.noise(200)])
 def test_replaying_the_oracle_rebuilds_the_gold_structure(name, corpus):
-    task, examples = TASKS[name].prepare(corpus, OPTIONS)
+    task, examples = TASKS[name].prepare(toy.for_task(name, corpus), OPTIONS)
     # A tree with crossing arcs comes back only as well as its lifted labels tell.
     plain = [gold for gold in examples if "\t" not in "".join(gold.labels or ())]
     assert len(plain) >= 30
     for gold in plain:
-        walk = Walk(task, without(gold, BUILDS[name]))
-        for action in task.oracle(gold):
-            walk.take(action)
-        assert walk.result() == gold
+        assert built(name, replay(task, gold)) == built(name, gold)
 
 
 @every_task
 def test_any_walk_through_legal_actions_ends_well_formed(name):
-    task, _ = TASKS[name].prepare(toy.noise(200), OPTIONS)
+    task, examples = TASKS[name].prepare(toy.for_task(name, toy.noise(300)), OPTIONS)
     chance = random.Random(0)
-    for sentence in toy.noise(300, seed=1):
-        sentence.text = "".join(sentence.words)
-        walk = Walk(task, without(sentence, BUILDS[name]))
-        while not walk.system.finished(walk.state):
-            assert len(set(walk.legal())) == len(walk.legal()) > 0
-            walk.take(chance.choice(walk.legal()))
-        result = walk.result()
-        assert "".join(result.words) == sentence.text and all(result.words)
-        assert {len(getattr(result, column)) for column in BUILDS[name]} == {len(result)}
-        assert name != "parse" or toy.is_tree(result.heads)
+    for example in examples:
+        result = wander(task, example, chance)
+        assert sorted("".join(result.words)) == sorted("".join(example.words)) and all(result.words)
+        assert all(len(getattr(result, c)) == len(result) for c in BUILDS[name] if c != "tree")
+        assert name not in ("parse", "order") or toy.is_tree(result.heads)
+        if "tree" in BUILDS[name]:
+            assert not any(node.label.endswith("*") for node in phrases.check(result))
 
 
 @every_task
 @pytest.mark.parametrize("backend", ["cython", "numpy"])
 def test_a_beam_that_holds_everything_matches_brute_force(name, backend, tmp_path):
-    train(name, toy.noise(60), preset="paper", epochs=2, quiet=True).save(tmp_path / "model")
-    (stage,) = load(tmp_path / "model", backend=backend)._stages
-    (plain,) = load(tmp_path / "model", backend="numpy")._stages
-    judge = Beam(plain.task.system(NUMPY), plain.extractor, plain.table, Search(1), SCALE)
-
-    def ends(item):
-        if judge.system.finished(item.state):
-            yield item
-            return
-        scores = judge.score([item])[0]
-        for action in judge.legal(item.state):
-            child = judge.extend(item, action, item.score + scores[action], NONE)
-            yield from ends(child)
-
-    for sentence in [s for s in toy.noise(20, 3, max_letters=1, seed=3) if len(s) == 3][:3]:
-        _, batch = stage.task.encode(bare(stage.task, [sentence]), stage.plan.columns, Guide())
-        scores = {
-            tuple(step.action for step in end.history()): end.score
-            for end in ends(judge.begin(batch))
-        }
-        paths, found, _ = stage.decode(batch, Search(MAX_BEAM_SIZE), n_best=MAX_BEAM_SIZE)
-        assert len(set(scores.values())) > 1
-        assert found.tolist() == sorted(scores.values(), reverse=True)
-        assert [scores[tuple(p)] for p in paths.lists()] == [*found]
+    corpus = toy.for_task(name, toy.noise(60, max_letters=1))
+    options = (
+        {"parser": train("pipeline", corpus, epochs=1, quiet=True)} if name == "compress" else {}
+    )
+    train(name, corpus, preset="paper", epochs=2, quiet=True, **options).save(tmp_path / "model")
+    stage, reference = (load(tmp_path / "model", backend=b)._stages[-1] for b in (backend, "numpy"))
+    size = 1 if name == "constituents" else 2 if name in ("ccg", "order") else 3
+    short = [sentence for sentence in corpus if len(sentence) == size][:3]
+    assert short and all(matches_brute_force(stage, reference, sentence) for sentence in short)
 
 
 def after(name, gold, n_steps):
     """The oracle's first actions, and a function from an atom to its value or its token."""
-    task, (example,) = TASKS[name].prepare([gold], Options(tags=("xpos",)))
-    walk = Walk(task, *bare(task, [example]))
-    for action in task.oracle(example)[:n_steps]:
-        walk.take(action)
+    task, (example, *_) = TASKS[name].prepare([copy(gold)], Options(tags=("xpos",)))
+    walk = Walk(task, example)
+    for step in task.oracle(example)[:n_steps]:
+        walk.take(step)
 
     def read(text):
         (atom,) = make_plan({"one": text}, task.layout, task.columns).templates[0].atoms
         value = walk.state[atom.field]
         return value if atom.column == NONE or value == NONE else value + atom.offset
 
-    return task.layout.describe(walk.actions), read, task
+    actions = [step % task.layout.n_actions for step in walk.steps]
+    return task.layout.describe(actions), read, task
 
 
 def test_segmenter_atoms_match_a_state_worked_by_hand():
@@ -183,3 +132,41 @@ def test_parser_atoms_match_a_state_worked_by_hand():
     names = [(task.left, task.right)[label % 2][label // 2] for label in labels]
     assert names == ["obj", "det", "amod", "advmod"]
     assert (read("S0.sl").bit_count(), read("S0.sr").bit_count(), read("N0.sl")) == (2, 1, 0)
+
+
+def test_constituent_atoms_match_a_state_worked_by_hand(parsed):
+    (gold,) = parsed("(S (NP (DT the) (JJ old) (NN dog)) (VP (VBZ barks)) (. .))", "brackets")
+    actions, read, task = after("constituents", gold, 7)
+    assert actions == "SHIFT SHIFT SHIFT RIGHT*(NP) RIGHT(NP) SHIFT UNARY(VP)"
+    tokens = {"S0": 3, "S0U": 3, "S0L": NONE, "S1": 2, "S1L": 0, "S1RL": 1, "S2": NONE, "N0": 4}
+    assert {atom: read(atom) for atom in tokens} == tokens
+    noun, verb = (2 * task.labels.index(label) + 2 for label in ("NP", "VP"))
+    assert [*map(read, ["S0.c", "S0U.c", "S1.c", "S1R.c"])] == [verb, 0, noun, noun + 1]
+
+
+def test_ccg_atoms_match_a_state_worked_by_hand(parsed):
+    text = r"( S r ( NP s ( N c NNS Cats ) ) ( S\NP l ( (S\NP)/N c VB eat ) ( N c NN fish ) ) )"
+    actions, read, task = after("ccg", *parsed(text, "zpar-tree"), 5)
+    assert actions == "SHIFT UNARY SHIFT SHIFT LEFT"
+    labels = [task.categories[read(atom)] for atom in ["S0.c", "S0H.c", "S0R.c", "S1.c", "S1U.c"]]
+    assert labels == ["S\\NP", "(S\\NP)/N", "N", "NP", "N"]
+    assert [*map(read, ["S0", "S0R", "S1", "N0", "X"])] == [1, 2, 0, 3, NONE]
+
+
+def test_compressor_atoms_match_a_state_worked_by_hand():
+    gold = Sentence(list("abcd"), heads=[0, 1, 1, 2], kept=[True, False, True, False])
+    actions, read, _ = after("compress", gold, 3)
+    assert actions == "KEEP DROP KEEP"
+    assert [*map(read, ["w", "k", "kept", "a-1", "aa", "a(head)"])] == [3, 2, 2, 0, 0b10, 1]
+
+
+def test_orderer_atoms_match_a_state_worked_by_hand():
+    gold = Sentence(["the", "cat", "sat", "down"], xpos=list("DNVR"), heads=[2, 3, 0, 3])
+    actions, read, task = after("order", gold, 4)
+    assert actions == "SHIFT SHIFT LEFT(_) SHIFT"
+    bag = sorted(gold.words)
+    assert [bag[read(atom)] for atom in ["S0", "S1", "S1l", "O1", "O2"]] == [
+        *("sat", "cat", "the", "sat", "cat")
+    ]
+    assert [*map(read, ["S1.vl", "S1.n", "go", "N"])] == [1, 2, 1, NONE]
+    assert task.tagset.tags[read("S1l.p") - 1] == ("D",)

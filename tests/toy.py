@@ -2,7 +2,10 @@
 
 import random
 
-from zpar_py import Sentence
+from zpar_py import Node, Sentence
+from zpar_py.grammar.phrases import binarise
+from zpar_py.sentence import LEAF, copy
+from zpar_py.trees import projectivize
 
 ENGLISH = {
     "DET": ["the", "a", "every"],
@@ -19,6 +22,8 @@ CHINESE = {
     "PUNCT": ["。", "！"],
 }
 XPOS = {"DET": "DT", "ADJ": "JJ", "NOUN": "NN", "VERB": "VBZ", "PUNCT": "PU"}
+CATEGORIES = {"DET": "NP/N", "ADJ": "N/N", "VERB": "(S\\NP)/NP", "PUNCT": ".", "V": "S/N"}
+CATEGORIES |= {"NOUN": "N", "N": "N"}
 
 
 def grammatical(n, vocabulary=ENGLISH, seed=0):
@@ -89,3 +94,27 @@ def is_tree(heads):
             word = heads[word - 1]
         reached |= path
     return heads.count(0) == 1
+
+
+def for_task(task, corpus):
+    """The corpus with the annotation that a task learns from, all made from its dependencies."""
+    corpus = list(map(copy, corpus))
+    for sentence in corpus:
+        heads, _ = projectivize(sentence.heads, sentence.labels)
+        if task == "compress":
+            sentence.kept = [label not in ("amod", "y") for label in sentence.labels]
+        elif task == "constituents":
+            sentence.tree = [*_phrase(sentence, heads, heads.index(0) + 1), Node("TOP", 1)]
+        elif task == "ccg":
+            sentence.categories = [CATEGORIES[tag] for tag in sentence.upos]
+            sentence.candidates = [sorted({category, "N"}) for category in sentence.categories]
+            flat = _phrase(sentence, heads, heads.index(0) + 1)
+            sentence.tree = [node._replace(label=node.label.strip("*")) for node in binarise(flat)]
+    return corpus
+
+
+def _phrase(sentence, heads, word):
+    children = sorted([word, *(i for i, head in enumerate(heads, 1) if head == word)])
+    nodes = [n for i in children for n in ([LEAF] if i == word else _phrase(sentence, heads, i))]
+    label = {"VERB": "S", "V": "S", "NOUN": "NP", "N": "NP"}.get(sentence.upos[word - 1])
+    return [*nodes, Node(label, len(children), children.index(word))] if label else nodes

@@ -1,0 +1,105 @@
+"""Seeing the search."""
+
+import os
+import shutil
+import subprocess
+from html.parser import HTMLParser
+
+import pytest
+import toy
+
+from zpar_py import Sentence, explain, train, write
+
+TASKS = [
+    "segment",
+    "tag",
+    "segtag",
+    "parse",
+    "pipeline",
+    "constituents",
+    "ccg",
+    "compress",
+    "order",
+]
+MARKUP = "<b>x</b><script>document.write(6*7)</script>&amp;"
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_features_sum_to_the_score_of_the_models_own_answer(trained, task):
+    corpus = toy.for_task(
+        task, toy.grammatical(3, toy.CHINESE if task.startswith("seg") else toy.ENGLISH)
+    )
+    inputs = [s.words for s in corpus] if task == "order" else corpus
+    results = trained(task).pipe(inputs, nbest=1)
+    for found, (best,) in zip(explain(trained(task), corpus), results, strict=True):
+        assert (found.sentence.words, found.score) == (best.words, best.score)
+        assert sum(weight for step in found.steps for _, weight in step.features) == found.score
+        assert [sum(rival.is_winner for rival in beam) for beam in found.lattice] == [1] * len(
+            found.steps
+        )
+        assert found.gold.verdict == "correct" or task == "order"
+        assert "<svg" in found._repr_html_() and "<svg" in best._repr_html_()
+
+
+def test_steps_show_the_stack_the_buffer_and_readable_features(trained):
+    (found,) = explain(trained("pipeline"), ["the cat sees a dog."])
+    step = found.steps[3]
+    assert step[:3] == ("LEFT(nsubj)", ["cat"], ["sees", "a", "dog", "."]) and found.gold is None
+    assert "S0.p=NN N0.p=VBZ" in dict(step.features)
+
+
+def test_search_errors_are_told_from_model_errors():
+    corpus = toy.noise(40)
+    model = train("parse", corpus, preset="paper", beam_size=8, quiet=True)
+    narrow = [
+        e for e in explain(model, corpus + toy.noise(10, seed=1), beam_size=1) if e.gold.score
+    ]
+    assert {e.gold.verdict for e in narrow} == {"correct", "search error", "model error"}
+    for found in narrow:
+        assert (found.gold.verdict == "search error") == (found.gold.score > found.score)
+        n_gold = sum(beam[0].is_gold for beam in found.lattice)
+        assert found.gold.left_beam_at == (None if n_gold == len(found.steps) else n_gold + 1)
+
+
+def test_a_label_that_the_model_lacks_makes_gold_unreachable(trained):
+    gold = Sentence(["a", "cat"], xpos=["DT", "NN"], heads=[2, 0], labels=["new", "root"])
+    assert next(explain(trained("parse"), [gold])).gold.verdict == "unreachable"
+
+
+@pytest.fixture
+def page(command, trained, tmp_path):
+    trained("pipeline").save(tmp_path / "model")
+    write(
+        [Sentence(["the", MARKUP, "sees"], heads=[2, 3, 0], labels=["det", "nsubj", "root"])],
+        tmp_path / "in.conllu",
+    )
+    assert "gold: " in command("explain", "model", "in.conllu").stdout
+    command("explain", "model", "in.conllu", "-o", "page.html")
+    return tmp_path / "page.html"
+
+
+def parts_of(html):
+    parser, tags, texts = HTMLParser(), [], []
+    parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
+    parser.handle_data = texts.append
+    parser.feed(html)
+    return tags, texts
+
+
+def test_the_page_is_self_contained_and_markup_stays_text(page):
+    tags, texts = parts_of(page.read_text(encoding="utf-8"))
+    assert MARKUP in texts and [tag for tag, _ in tags].count("svg") == 2
+    assert not any(tag == "script" or {"src", "href"} & set(names) for tag, names in tags)
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
+def test_a_browser_builds_the_tree_and_the_lattice(page, tmp_path):
+    options = ["--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking"]
+    options += ["--disable-component-update", "--disable-sync", f"--user-data-dir={tmp_path}/user"]
+    options += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
+    done = subprocess.run(
+        ["chromium", *options, "--dump-dom", page.as_uri()], capture_output=True, timeout=120
+    )
+    tags, texts = parts_of(done.stdout.decode())
+    assert MARKUP in texts and "42" not in texts
+    assert [tag for tag, _ in tags].count("circle") > 6 == [tag for tag, _ in tags].count("tr") - 1
