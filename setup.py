@@ -9,6 +9,7 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 CHECKED = bool(os.environ.get("ZPAR_PY_CHECKED"))
+BUILD = "build/checked" if CHECKED else "build"
 PACKAGE = Path("zpar_py")
 
 flags = [] if sys.platform == "win32" else ["-O3", "-g0"]
@@ -41,7 +42,7 @@ systems = [
 
 translate = partial(
     cythonize,
-    build_dir="build/checked" if CHECKED else "build/cython",
+    build_dir=f"{BUILD}/cython",
     compiler_directives={
         "language_level": 3,
         "annotation_typing": False,
@@ -56,5 +57,5 @@ translate = partial(
 setup(
     # Cython cannot tell when a system's declarations have changed, as they lie in another folder.
     ext_modules=translate(engine) + translate(systems, force=True),
-    options={"build_ext": {"parallel": os.cpu_count()}},
+    options={"build": {"build_base": BUILD}, "build_ext": {"parallel": os.cpu_count()}},
 )

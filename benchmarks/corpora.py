@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import zpar_py
 from zpar_py import Sentence
@@ -20,6 +21,11 @@ _FILES = {
     "zh_ctb_char_sample": ("words.mrg", "brackets"),
     "en_ccgbank_sample": ("auto", "auto"),
     "en_google_compression": ("csv", "pairs"),
+    "sighan_pku": ("txt", "words"),
+    "sighan_msr": ("txt", "words"),
+    "wsj": ("mrg", "brackets"),
+    "wsj_dependencies": ("conll", "conllx"),
+    "ctb5": ("mrg", "brackets"),
 }
 CANDIDATES = "supertags.txt"
 SENTENCES_PER_PARAGRAPH = 5  # for treebanks that mark no paragraphs
@@ -55,7 +61,7 @@ def paragraphs(sentences: list[Sentence]) -> list[str]:
     return [running_text(sentences[first:stop]).strip() for first, stop in zip(starts, stops)]
 
 
-def unannotated(task: str, gold: list[Sentence]) -> list[str] | list[list[str]] | list[Sentence]:
+def unannotated(task: str, gold: list[Sentence]) -> list[Any]:
     """What a model for `task` is given, when `gold` is the right answer."""
     if task == "pipeline":
         return paragraphs(gold)

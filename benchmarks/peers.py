@@ -24,6 +24,7 @@ class Contender(NamedTuple):
     name: str
     timer: Timer
     score: float | None = None
+    size: int | None = None  # of its input, if that is always its own
 
 
 def rjieba(gold: list[Sentence]) -> Contender:
@@ -68,9 +69,9 @@ def udpipe(store: Store, beam_size: int) -> Contender:
     """The parser alone. It has no score, as one iteration of training is enough only for timing."""
     model, sentences = _udpipe_model(store), _udpipe_sentences(store, "test")
     options = f"beam_search={beam_size}"
-    return Contender(
-        f"UDPipe, beam {beam_size}", timer(lambda: [model.parse(s, options) for s in sentences])
-    )
+    job = timer(lambda: [model.parse(sentence, options) for sentence in sentences])
+    n_words = sum(len(sentence.words) - 1 for sentence in sentences)  # each has a root word
+    return Contender(f"UDPipe, beam {beam_size}", job, size=n_words)
 
 
 @cache

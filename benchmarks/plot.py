@@ -1,21 +1,25 @@
-"""Speed against accuracy, with a panel for each task."""
+"""Speed against accuracy, and the studies of the parser."""
 
 from __future__ import annotations
 
 from pathlib import Path
 from statistics import median
+from typing import TYPE_CHECKING
 
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter
-from speed import Race
+
+if TYPE_CHECKING:
+    from report import Row
+    from speed import Race
 
 OURS, THEIRS = "#1a63b7", "#6b6b6b"
 
 
-def draw(races: list[Race], path: Path) -> None:
+def speed(races: list[Race], path: Path) -> None:
     """A peer that has no score is a line at its speed."""
-    figure = Figure(figsize=(10, 6.5), layout="constrained")
-    for axes, race in zip(figure.subplots(2, 2).flat, races):
+    figure = Figure(figsize=(12, 6.5), layout="constrained")
+    for axes, race in zip(figure.subplots(2, 3).flat, races):
         for contender in race.ours + race.theirs:
             rate, name = median(race.rates[contender.name]), contender.name
             colour, label = (OURS, name.split("`")[1]) if contender in race.ours else (THEIRS, name)
@@ -32,4 +36,19 @@ def draw(races: list[Race], path: Path) -> None:
         axes.xaxis.set(major_formatter=EngFormatter(), minor_formatter=NullFormatter())
         axes.margins(0.2)
         axes.spines[["top", "right"]].set_visible(False)
+    figure.savefig(path, dpi=90, metadata={"Software": None})
+
+
+def study(rows: list[Row], path: Path) -> None:
+    """A line for each of a table's columns, or for each row if it has as many."""
+    is_square = len(rows) == len(rows[0])
+    (title, *names), *series = rows if is_square else list(zip(*rows))
+    figure = Figure(figsize=(6.5, 3.2), layout="constrained")
+    axes = figure.subplots()
+    for label, *values in series:
+        axes.plot(names, list(map(float, values)), "o-" if len(names) > 3 else "o", label=label)
+    axes.set(ylabel=title if is_square else "score")
+    axes.legend(frameon=False)
+    axes.margins(0.1)
+    axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(path, dpi=90, metadata={"Software": None})

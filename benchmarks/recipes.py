@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass
+import zlib
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from corpora import Corpus
+from corpora import CANDIDATES, Corpus
 from processes import ZPAR_PY, Cost, cost_of
 
 import zpar_py
@@ -21,14 +22,23 @@ class Recipe:
     preset: str
     corpus: str
     tags: str | None = None
+    options: str = ""  # more of them, for `zpar-py train`
+    templates: str = ""  # in place of the preset's
+    has_candidates: bool = False
 
     @property
     def name(self) -> str:
-        return "-".join(filter(None, [self.task, self.preset, self.corpus, self.tags]))
+        edition = self.templates and f"{zlib.crc32(self.templates.encode()):x}"
+        parts = [self.task, self.preset, self.corpus, self.tags, edition]
+        parts += [*self.options.replace("--", "").split(), "given" * self.has_candidates]
+        return "-".join(filter(None, parts))
 
     @property
     def title(self) -> str:
         return f"{self.task} `{self.preset}`" + (f", {self.tags.upper()}" if self.tags else "")
+
+    def with_options(self, options: str) -> Recipe:
+        return replace(self, options=f"{self.options} {options}".strip())
 
 
 SEGMENT = [Recipe("segment", preset, "zh_pku_seg") for preset in PRESETS]
@@ -37,6 +47,8 @@ TAG = [Recipe("tag", preset, "en_ewt", "upos") for preset in PRESETS[1:]]
 FINE_TAG = [Recipe("tag", "paper", "en_ewt", "xpos"), Recipe("tag", "default", "en_ewt")]
 PARSE = [Recipe("parse", p, "en_ewt", "xpos" if p == "paper" else None) for p in PRESETS]
 PIPELINES = [Recipe("pipeline", "default", corpus) for corpus in LANGUAGES]
+CONSTITUENTS = [Recipe("constituents", preset, "en_ptb_sample") for preset in PRESETS[:2]]
+CCG = [Recipe("ccg", preset, "en_ccgbank_sample", has_candidates=True) for preset in PRESETS[:2]]
 
 
 @dataclass(frozen=True)
@@ -53,7 +65,11 @@ class Store:
         """The model's file, which is trained first if it is not there."""
         path = self.folder / f"{recipe.name}.zpar"
         if not path.with_suffix(".json").exists():
-            cost = cost_of(ZPAR_PY, "train", *self.arguments(recipe), "-o", path)
+            arguments = self.arguments(recipe)
+            if recipe.templates:
+                path.with_suffix(".txt").write_text(recipe.templates)
+                arguments += ["--templates", path.with_suffix(".txt")]
+            cost = cost_of(ZPAR_PY, "train", *arguments, "-o", path)
             path.with_suffix(".json").write_text(json.dumps(cost))
         return path
 
@@ -66,9 +82,10 @@ class Store:
     def arguments(self, recipe: Recipe) -> list[object]:
         corpus = self.corpus(recipe.corpus)
         arguments: list[object] = [recipe.task, corpus.path("train")]
-        if recipe.task == "segment":  # the bakeoff's training data is both files
-            arguments += [corpus.path("dev")]
-        elif corpus.path("dev").exists():
-            arguments += ["--dev", corpus.path("dev")]
+        if corpus.path("dev").exists():  # for the segmenter, the bakeoff's training data is both
+            arguments += [*["--dev"] * (recipe.task != "segment"), corpus.path("dev")]
+        for split in ("train", "dev") * recipe.has_candidates:
+            arguments += ["--candidates", corpus.path(split, CANDIDATES)]
         arguments += ["--tags", recipe.tags] if recipe.tags else []
-        return [*arguments, "--from", corpus.format, "--preset", recipe.preset]
+        options = ["--from", corpus.format, "--preset", recipe.preset, *recipe.options.split()]
+        return [*arguments, *options]

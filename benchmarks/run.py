@@ -7,38 +7,60 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import accuracy
+import family
+import production
 import report
+import reproduce
 import scaling
 from recipes import Store
 from report import Row
 
+TABLES: dict[str, Callable[[Store], Iterable[Row]]] = {
+    "accuracy": accuracy.single_tasks,
+    "pipelines": accuracy.pipelines,
+    "constituents": family.constituents,
+    "ccg": family.ccg,
+    "compress": family.compress,
+    "order": family.order,
+    "confidence": production.confidence,
+    "fine-tuning": production.fine_tuning,
+    "dictionary": production.dictionary,
+    "decoding": scaling.decoding,
+    "training": scaling.training,
+    "footprint": scaling.footprint,
+    "published": reproduce.published,
+    "beams": reproduce.beams,
+    "updates": reproduce.updates,
+    "groups": reproduce.groups,
+}
+STUDIES = ["beams", "updates", "groups"]
+SETS = {"reproduce": ["published", *STUDIES], "all": ["speed", *TABLES]}
 
-def _speed(store: Store, options: Namespace) -> Iterable[Row]:
-    import plot  # these two need the `bench` extra
+
+def _rows(name: str, options: Namespace) -> list[Row]:
+    """The modules that need the `bench` extra are imported only where they are used."""
+    store = Store(options.data, options.models)
+    picture = (report.DOCS if options.publish else store.folder) / f"{name}.png"
+    if name not in ("speed", *STUDIES):
+        return list(TABLES[name](store))
+    import plot
+
+    if name in STUDIES:
+        plot.study(rows := list(TABLES[name](store)), picture)
+        return rows
     import speed
 
-    races = speed.races(store, options.zpar)
-    plot.draw(races, (report.DOCS if options.publish else store.folder) / "speed.png")
-    return speed.rows(races)
-
-
-TABLES: dict[str, Callable[[Store, Namespace], Iterable[Row]]] = {
-    "accuracy": lambda store, _: accuracy.single_tasks(store),
-    "pipelines": lambda store, _: accuracy.pipelines(store),
-    "speed": _speed,
-    "decoding": lambda store, _: scaling.decoding(store),
-    "training": lambda store, _: scaling.training(store),
-    "footprint": lambda store, _: scaling.footprint(store),
-}
+    plot.speed(races := speed.races(store, options.zpar), picture)
+    return list(speed.rows(races))
 
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
-    add = parser.add_argument
+    add, known = parser.add_argument, [*SETS["all"], *SETS]
     add("data", metavar="DATA", type=Path, help="the folder of corpora")
-    add("tables", metavar="TABLE", nargs="*", help=f"of {', '.join(TABLES)} (default: all)")
+    add("tables", metavar="TABLE", nargs="*", help=f"of {', '.join(known)} (default: all)")
     add("--models", type=Path, default=Path(__file__).with_name("models"), help="their folder")
-    add("--publish", action="store_true", help="write the tables and the plot into the docs")
+    add("--publish", action="store_true", help="write the tables and the plots into the docs")
     add(
         "--zpar",
         nargs=3,
@@ -49,14 +71,14 @@ def main() -> None:
     )
     options = parser.parse_args()
     tasks = {task for task, _, _ in options.zpar} - {"segment", "segtag", "tag", "parse"}
-    if unknown := set(options.tables) - set(TABLES) | tasks:
+    if unknown := set(options.tables) - set(known) | tasks:
         parser.error(f"unknown table or task: {', '.join(sorted(unknown))}")
     if not options.data.is_dir():
         parser.error(f"{options.data} is not a folder")
 
     options.models.mkdir(parents=True, exist_ok=True)
-    for name in options.tables or TABLES:
-        text = report.table(TABLES[name](Store(options.data, options.models), options))
+    for name in (name for word in options.tables or ["all"] for name in SETS.get(word, [word])):
+        text = report.table(_rows(name, options))
         print(f"## {name}\n\n{text}", flush=True)
         if options.publish:
             report.publish(name, text)

@@ -17,7 +17,14 @@ from timing import interleaved, ratios, timer
 import zpar_py
 from zpar_py import Model, Sentence
 
-_METRICS = {"segment": "word_f1", "segtag": "xpos", "tag": "upos", "parse": "las"}
+_METRICS = {
+    "segment": "word_f1",
+    "segtag": "xpos",
+    "tag": "upos",
+    "parse": "las",
+    "constituents": "bracket_f1",
+    "ccg": "lf",
+}
 
 
 class Race(NamedTuple):
@@ -37,7 +44,9 @@ def races(store: Store, zpar: Sequence[Sequence[str]]) -> list[Race]:
     def race(title: str, metric: str, entries: list[Recipe], *theirs: Contender) -> Race:
         task, gold = entries[0].task, store.corpus(entries[0].corpus).read("test")
         ours = [_contender(recipe.title, store.load(recipe), gold) for recipe in entries]
-        others = [peers.zpar(store, task, *paths, gold) for job, *paths in zpar if job == task]
+        others = [
+            peers.zpar(store, task, path, model, gold) for job, path, model in zpar if job == task
+        ]
         return _run(title, metric, gold, task.startswith("seg"), ours, [*theirs, *others])
 
     english, segmented, tagged = (
@@ -50,6 +59,8 @@ def races(store: Store, zpar: Sequence[Sequence[str]]) -> list[Race]:
         race("Joint tagging", "joint F", recipes.SEGTAG, peers.rjieba(tagged)._replace(score=None)),
         race("Tagging", "UPOS", recipes.TAG, peers.crfsuite(store, english)),
         race("Parsing", "LAS", recipes.PARSE, udpipe, peers.udpipe(store, 1)),
+        race("Constituents", "F1", recipes.CONSTITUENTS, udpipe),
+        race("CCG", "LF", recipes.CCG, udpipe),
         _run(
             "Text to trees",
             "LAS",
@@ -95,5 +106,7 @@ def _run(
     size = sum(len("".join(s.words) if by_character else s) for s in gold)
     contenders = ours + theirs
     seconds = interleaved([contender.timer for contender in contenders])
-    rates = {c.name: [size / s for s in rounds] for c, rounds in zip(contenders, seconds)}
+    rates = {
+        c.name: [(c.size or size) / s for s in rounds] for c, rounds in zip(contenders, seconds)
+    }
     return Race(title, metric, "characters" if by_character else "tokens", ours, theirs, rates)

@@ -36,7 +36,7 @@ def test_a_token_counts_by_its_place(parsed):
 
 
 def test_an_unquoted_comma_is_refused(parsed):
-    with pytest.raises(InputError, match="line 2: .*found 3 columns; quote"):
+    with pytest.raises(InputError, match=r"line 2: .*found 3 columns; quote"):
         parsed("a b,a\nyes, we do,we do\n", "pairs")
 
 
@@ -60,7 +60,7 @@ def test_the_order_is_a_permutation_that_ignores_the_inputs(noisy, seed, given):
 
     def arcs(s):
         return sorted(
-            (w, h and s.words[h - 1] or "", a) for w, h, a in zip(s.words, s.heads, s.labels)
+            (w, (h and s.words[h - 1]) or "", a) for w, h, a in zip(s.words, s.heads, s.labels)
         )
 
     (first,), (second,) = noisy.pipe([shuffled(random.Random(n)) for n in (1, 2)])

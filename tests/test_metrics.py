@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from udtools import udeval
 
-from zpar_py.metrics.alignment import passages
 from zpar_py.errors import InputError
 from zpar_py.formats import read
 from zpar_py.metrics import evaluate
+from zpar_py.metrics.alignment import passages
 from zpar_py.sentence import Sentence, Source
 
 OFFICIAL_NAMES = {

@@ -10,14 +10,17 @@ import toy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from zpar_py import ModelError, load, modelfile
+from zpar_py import ModelError, evaluate, load, modelfile
 
 RELEASED = Path(__file__).with_name("models")
-TASKS = ["segment", "tag", "segtag", "parse", "pipeline"]
+METRICS = {"segment": "word_f1", "tag": "xpos", "segtag": "xpos", "parse": "las", "pipeline": "las"}
+METRICS |= {"constituents": "bracket_f1", "ccg": "lf", "compress": "token_f1", "order": "las"}
+TASKS = list(METRICS)
 
 
 def sample(task):
-    return toy.grammatical(5, toy.CHINESE if task.startswith("seg") else toy.ENGLISH, seed=9)
+    vocabulary = toy.CHINESE if task.startswith("seg") else toy.ENGLISH
+    return toy.for_task(task, toy.grammatical(5, vocabulary, seed=9))
 
 
 @pytest.fixture
@@ -38,10 +41,16 @@ def test_a_loaded_model_is_the_saved_one(trained, path, task):
 @pytest.mark.parametrize("task", TASKS)
 def test_models_of_format_version_1_still_work(task, backend):
     model = load(RELEASED / f"v1-{task}.zpar", backend=backend)
-    columns = {"segment": [], "tag": ["upos", "xpos"], "segtag": ["xpos"]}.get(task, ["heads"])
     for gold in sample(task):
-        (found,) = model({"tag": gold.words, "parse": gold}.get(task, gold.text))
-        assert all(getattr(found, name) == getattr(gold, name) for name in ["words", *columns])
+        given = {
+            "parse": gold,
+            "order": gold,
+            "tag": gold.words,
+            "constituents": gold.words,
+            "ccg": gold.words,
+        }
+        (found,) = model(given.get(task, gold.text))
+        assert evaluate([gold], [found])[METRICS[task]] == 100
 
 
 def test_the_file_is_an_npz_archive_without_pickles(trained, path):

@@ -20,7 +20,8 @@ TREEBANK = """
 
 ((S (NP-SBJ (PRP I)) (VP (VBP think) (SBAR (-NONE- 0) (S (NP (-NONE- *)) (VP (VB so)))))))
 ( (INTJ (UH Hello)) )"""
-PLAIN = """(S (NP (DT The) (NN gate)) (VP (VBD was) (VP (VBN oiled) (PP (IN at) (NP (NN dawn))))) (. .))
+PLAIN = """(S (NP (DT The) (NN gate))
+  (VP (VBD was) (VP (VBN oiled) (PP (IN at) (NP (NN dawn))))) (. .))
 (S (NP (PRP I)) (VP (VBP think) (SBAR (S (VP (VB so))))))
 (INTJ (UH Hello))
 """

@@ -72,7 +72,7 @@ cdef class Beam:
 
     cdef int branch(self) except -1 nogil:
         """Replace the items by their branches."""
-        cdef Py_ssize_t n_fields = self.system.n_fields, n_branches, i
+        cdef Py_ssize_t n_fields = self.system.n_fields, n_branches, parent, i
         cdef int64_t* state
         if not self.branches:
             return 0
@@ -85,9 +85,10 @@ cdef class Beam:
         memcpy(scores, self.scores, self.n_items * sizeof(int64_t))
         for i in range(n_branches):
             state = self.next_states + i * n_fields
-            memcpy(state, self.states + self.origins[i].parent * n_fields, n_fields * sizeof(int64_t))
+            parent = self.origins[i].parent
+            memcpy(state, self.states + parent * n_fields, n_fields * sizeof(int64_t))
             self.system.enter(state, self.system.offered[i])
-            self.scores[i] = scores[self.origins[i].parent]
+            self.scores[i] = scores[parent]
             self.origins[i].action = self.system.offered[i] * self.extractor.n_actions
         self.states, self.next_states = self.next_states, self.states
         self.n_items = n_branches

@@ -6,10 +6,11 @@ from libc.stdint cimport uint32_t
 from zpar_py._kernels cimport padded
 from zpar_py._memory cimport allocate
 
-from zpar_py import templates
+from zpar_py import templates as language
+from zpar_py.templates import scramble
 
-cdef uint64_t GOLDEN = templates.GOLDEN
-assert (MAX_ATOMS, MAX_SPAN) == (templates.MAX_ATOMS, templates.MAX_SPAN)
+cdef uint64_t GOLDEN = language.GOLDEN
+assert (MAX_ATOMS, MAX_SPAN) == (language.MAX_ATOMS, language.MAX_SPAN)
 
 cdef enum:
     USUAL_ATOMS = 3  # few templates have more
@@ -41,13 +42,13 @@ cdef class Extractor:
 
     cdef Signature make_signature(self, fields, int number) except *:
         cdef Signature signature
-        signature.seed = templates.scramble(self.n_fields * (self.n_groups + 1) + number)
+        signature.seed = scramble(self.n_fields * (self.n_groups + 1) + number)
         signature.n_fields = len(fields)
         signature.fields = <int32_t*>allocate(self.memory, len(fields) * sizeof(int32_t))
         signature.factors = <uint64_t*>allocate(self.memory, len(fields) * sizeof(uint64_t))
         for i, field in enumerate(fields):
             signature.fields[i] = field
-            signature.factors[i] = templates.scramble(number * self.n_fields + field)
+            signature.factors[i] = scramble(number * self.n_fields + field)
         return signature
 
     cdef void fill_group(self, Group* group, source, int number) except *:

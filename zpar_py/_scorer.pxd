@@ -33,7 +33,7 @@ cdef class Scorer:
     cdef Dropout dropout
     cdef list memory
 
-    # The result. Each item has a row of summed weights for each root group, after the row `penalties`.
+    # The result. Each item has a row of summed weights for each root group, after `penalties`.
     cdef int32_t** rows
     cdef int n_rows
     cdef int n_labelled  # how many of those, from the first on, have weights for labels

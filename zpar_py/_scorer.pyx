@@ -2,7 +2,7 @@
 
 The items of a beam mostly agree on the fields that a group reads, so few sums are new. Those few
 are made in stages, so that their waits for memory overlap: `begin` hashes all keys, `find` reads
-all buckets, and `finish` adds all rows. The reference has no twin of this: the cache never changes a result.
+all buckets, and `finish` adds all rows. The cache never changes a result, so it has no twin.
 """
 
 cimport cython

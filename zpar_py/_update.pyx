@@ -81,8 +81,9 @@ cdef class Critic:
         cdef size_t state_size = self.beam.system.n_fields * sizeof(int64_t)
         if rank != NONE and not self.beam.branches:
             return rank
-        memcpy(<char*>self.beam.states + self.beam.n_items * state_size, self.gold.state, state_size)
-        return self.beam.n_items
+        rank = self.beam.n_items
+        memcpy(<char*>self.beam.states + rank * state_size, self.gold.state, state_size)
+        return rank
 
     cdef int32_t gold_step(self, int item, int32_t step) except -1 nogil:
         """Check and note the next step of the gold item. NONE stands for the IDLE that pads it."""

@@ -58,7 +58,7 @@ def _arcs(sentence: Sentence, centres: list[float]) -> tuple[list[str], float]:
 
 
 def _phrases(sentence: Sentence, centres: list[float]) -> tuple[list[str], float]:
-    parts = []
+    parts: list[str] = []
 
     def place(node: Node, children: list[tuple[float, float]]) -> tuple[float, float]:
         x, y = (children[0][0] + children[-1][0]) / 2, min(top for _, top in children) - LEVEL / 2

@@ -21,7 +21,7 @@ from zpar_py.stage import Stage
 from zpar_py.tasks import Guide
 
 MIN_WIDTH = 32
-TEMPERATURE = 12  # in perceptron steps; chosen on development data
+TEMPERATURE = 16  # in perceptron steps; chosen on development data
 
 
 def analyses(

@@ -12,5 +12,5 @@ cdef class ShiftReduce(System):
     cdef void shift(self, int64_t* state, int64_t label) noexcept nogil
     cdef void unary(self, int64_t* state, int64_t label) noexcept nogil
     cdef void binary(self, int64_t* state, int64_t label, int64_t head_is_right) noexcept nogil
-    cdef void move(self, int64_t* state, int64_t source, int64_t target, int64_t size) noexcept nogil
+    cdef void move(self, int64_t* state, int64_t origin, int64_t goal, int64_t size) noexcept nogil
     cdef void clear(self, int64_t* state, int64_t first, int64_t size) noexcept nogil

@@ -62,7 +62,7 @@ class Characters:
             repeat[firsts[firsts < len(repeat)]] = 0
             repeat[firsts[firsts + 1 < len(repeat)] + 1] &= 1
             return repeat
-        return {"c": self.folded, "boundary": self.boundary, "kind": self.kinds}[name]
+        return getattr(self, {"c": "folded", "boundary": "boundary", "kind": "kinds"}[name])
 
     def words(self, starts_word: Flags) -> tuple[list[list[str]], Ints]:
         """The words of each text, and the bounds of the texts in words."""

@@ -114,7 +114,7 @@ def _leftmost(starts: Ints, stops: Ints, size: int) -> Ints:
     is_taken[1:-1] = starts[1:] >= np.maximum.accumulate(stops)[:-1]  # these have no rival
     n_before = np.zeros(size + 1, np.int32)
     n_before[starts + 1] = 1
-    following = np.cumsum(n_before, dtype=np.int32).take(stops)
+    following = np.cumsum(n_before, dtype=np.int64).take(stops)
     newest = np.flatnonzero(is_taken[:-1])
     while len(newest):
         newest = following.take(newest)

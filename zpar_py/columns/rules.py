@@ -51,7 +51,7 @@ def inside_runs(codes: Codes, kinds: Kinds) -> Flags:
 
     between = np.flatnonzero(digit[:-2] & ~digit[1:-1] & digit[2:]) + 1
     # A comma belongs to a number only before three digits, and never in its full-width form.
-    following = np.append(digit, [False] * 3)[between[:, None] + [2, 3, 4]]
+    following = np.append(digit, [False] * 3)[between[:, None] + np.arange(2, 5)]
     thousands = (codes[between] == ord(",")) & (following == [True, True, False]).all(axis=1)
     joining = between[(FOLDED[codes[between]] == ord(".")) | thousands]
     inside[joining] = inside[joining + 1] = True

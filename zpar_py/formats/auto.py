@@ -10,7 +10,12 @@ from zpar_py.formats.streams import Lines
 from zpar_py.grammar import phrases
 from zpar_py.sentence import BLANK, LEAF, Node, Sentence, Source, split_words
 
-_SHAPES = {("0", "1>"): (1, 0), ("1", "1>"): (1, 0), ("0", "2>"): (2, 0), ("1", "2>"): (2, 1)}
+_SHAPES: dict[tuple[str, ...], tuple[int, int]] = {
+    ("0", "1>"): (1, 0),
+    ("1", "1>"): (1, 0),
+    ("0", "2>"): (2, 0),
+    ("1", "2>"): (2, 1),
+}
 
 
 def read(file: Lines) -> Iterator[Sentence]:
@@ -29,7 +34,8 @@ def read(file: Lines) -> Iterator[Sentence]:
 
 
 def _sentence(file: Lines, tokens: list[str], source: Source) -> Sentence:
-    words, tags, categories, tree = [], [], [], []
+    words, tags, categories = [], [], []
+    tree: list[Node] = []
     waiting: list[tuple[Node, int]] = []  # open nodes, and the depth of the stack at each
     i = depth = 0
     while i < len(tokens) and (waiting or not tree):
@@ -38,7 +44,7 @@ def _sentence(file: Lines, tokens: list[str], source: Source) -> Sentence:
             node, below = waiting.pop()
             tree.append(node)
             i, depth = i + 1, below + 1
-        elif token == "(<T" and (shape := _SHAPES.get(tuple(fields[1:3]))):  # type: ignore[arg-type]
+        elif token == "(<T" and (shape := _SHAPES.get(tuple(fields[1:3]))):
             waiting.append((Node(fields[0], *shape), depth))
             i += 4
         elif token == "(<L" and len(fields) == 5 and fields[4].endswith(">)"):

@@ -17,7 +17,8 @@ class Writer:
         self.format, self.numbers = format, count(1)
 
     def __call__(self, sentences: list[Sentence]) -> str:
-        sentences, blocks = as_blocks(sentences, self.format), []
+        sentences = as_blocks(sentences, self.format)
+        blocks: list[str] = []
         for sentence, following in zip_longest(sentences, sentences[1:]):
             number, kept, source = next(self.numbers), kept_of(sentence), sentence._source
             if not (kept and source and source.format == self.format):

@@ -15,7 +15,7 @@ from typing import Any
 
 from zpar_py.formats.columns import as_blocks, check_cells, lacks
 from zpar_py.grammar import phrases
-from zpar_py.sentence import Sentence
+from zpar_py.sentence import Node, Sentence
 from zpar_py.trees import check_tree, dependents_of
 
 # These bound the width of a line, so that the picture grows only linearly with the sentence.
@@ -57,11 +57,14 @@ def _outline(sentence: Sentence) -> str:
     """A phrase-structure tree or a derivation, a node a line."""
     tags = sentence.categories or sentence.tags or [""] * len(sentence)
     check_cells(sentence, "tree", [sentence.words])
-    root: Any = phrases.fold(
-        phrases.check(sentence),
-        lambda i: (f"{tags[i]} {sentence.words[i]}".lstrip(), []),
-        lambda node, children: (node.label or "ROOT", children),
-    )
+
+    def word(i: int) -> tuple[str, list[Any]]:
+        return f"{tags[i]} {sentence.words[i]}".lstrip(), []
+
+    def phrase(node: Node, below: list[Any]) -> tuple[str, list[Any]]:
+        return node.label or "ROOT", below
+
+    root = phrases.fold(phrases.check(sentence), word, phrase)
     lines, waiting = [], [(root, "", "")]
     while waiting:
         (label, children), joint, indent = waiting.pop()

@@ -24,7 +24,8 @@ def is_tree(line: str) -> bool:
 
 def read_line(file: Lines, number: int, line: str) -> Sentence:
     """A word may be a bare bracket, so the kind of each node says how many tokens it takes."""
-    tokens, words, tags, categories, tree = split_words(line), [], [], [], []
+    tokens, words, tags, categories = split_words(line), [], [], []
+    tree: list[Node] = []
     waiting: list[tuple[Node, int]] = []  # open nodes, and the depth of the stack at each
     i = depth = 0
     while i < len(tokens) and (waiting or not tree):

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 import numpy as np
-from spacy.attrs import DEP, HEAD  # type: ignore[attr-defined]
+from spacy.attrs import DEP, HEAD
 from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
 from spacy.tokens import Doc, Token
 from spacy.util import minibatch
@@ -68,7 +68,8 @@ class Tokenizer(_ModelHolder):
         # The words of a token that they do not spell share its span, and stay one token here.
         spans = [span for s in sentences for span, _ in groupby(s.offsets or ())]
         firsts = {(s.offsets or [])[0][0] for s in sentences[1:]}
-        words, spaces, opens = [], [], []
+        words: list[str] = []
+        spaces, opens = [], []
         for (start, end), (following, _) in pairwise([(0, 0), *spans, (len(text), 0)]):
             has_space = end > 0 and text[end:following].startswith(" ")
             pieces = (text[start:end], has_space), (text[end + has_space : following], False)

@@ -191,9 +191,8 @@ class WordScorer(Scorer):
                 g for g, p in pairs if not column or keys["label"][0][g] == keys["label"][1][p]
             ]
         for kind, of_sides in keys.items():
-            self.break_down(
-                kind, *map(compress, of_sides, counted), (of_sides[0][g] for g in right)
-            )
+            ours, theirs = map(compress, of_sides, counted)
+            self.break_down(kind, ours, theirs, (of_sides[0][g] for g in right))
 
     def _count(self, kind: str, n_gold: int, n_predicted: int, n_correct: int) -> None:
         self.totals[kind].add(n_gold, n_predicted)

@@ -189,7 +189,8 @@ class ArcEager(System):
     def arcs(self, actions: list[int]) -> tuple[list[int], list[int]]:
         """Each word's head, from 1 and with 0 for the root, and the action that attached it."""
         heads, made_by = [0] * (len(actions) // 2), [POP_ROOT] * (len(actions) // 2)
-        stack, n0 = [], 0
+        stack: list[int] = []
+        n0 = 0
         for action in actions:
             if action == SHIFT or action >= self.first_right:
                 if action != SHIFT:

@@ -79,8 +79,8 @@ class Rules:
 class Ccg(ShiftReduce):
     def __init__(self, rules: Rules) -> None:
         ShiftReduce.__init__(self, LAYOUT)
-        self.rules = memoryview(rules.table)
-        self.first_rule = memoryview(rules.first_rule)
+        self.rules = rules.table.data
+        self.first_rule = rules.first_rule.data
 
     def branch(self, state: State) -> None:
         if state[N0] == self.n_tokens:

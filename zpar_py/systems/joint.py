@@ -99,9 +99,9 @@ class Joint(Segmenter):
         self.n_open = pruning.n_open
         self.n_tags = pruning.takes.shape[1]
         self.n_lengths = pruning.prefixes.shape[1]
-        self.takes = memoryview(pruning.takes)
-        self.prefixes = memoryview(pruning.prefixes)
-        self.reach = memoryview(pruning.reach)
+        self.takes = pruning.takes.data
+        self.prefixes = pruning.prefixes.data
+        self.reach = pruning.reach.data
 
     def legal(self, state: State) -> None:
         if state[NEXT] == self.n_tokens:

@@ -89,9 +89,9 @@ class ShiftReduce(System):
         for field in range(S1, BELOW + 1):
             state[field] = below[field]
 
-    def move(self, state: State, source: int, target: int, size: int) -> None:
+    def move(self, state: State, origin: int, goal: int, size: int) -> None:
         for field in range(size):
-            state[target + field] = state[source + field]
+            state[goal + field] = state[origin + field]
 
     def clear(self, state: State, first: int, size: int) -> None:
         for field in range(first, first + size):

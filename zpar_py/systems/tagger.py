@@ -69,9 +69,9 @@ class Trie:
 class Tagger(System):
     def __init__(self, trie: Trie) -> None:
         System.__init__(self, trie.layout)
-        self.first_child = memoryview(trie.first_child)
-        self.code = memoryview(trie.code)
-        self.coarse = memoryview(trie.coarse)
+        self.first_child = trie.first_child.data
+        self.code = trie.code.data
+        self.coarse = trie.coarse.data
 
     def start(self, state: State) -> None:
         state[NEXT] = 0

@@ -49,7 +49,7 @@ class Constituents(WordTask):
             (phrases.TEMPORARY, 2, 0),
             (phrases.TEMPORARY, 2, 1),
         ]
-        made = [Node(label + mark, *shape) for mark, *shape in kinds for label in labels]  # type: ignore[arg-type]
+        made = [Node(label + mark, *shape) for mark, *shape in kinds for label in labels]
         self.node_of = {constituents.SHIFT: LEAF} | dict(
             enumerate(made, constituents.FIRST_LABELLED)
         )
@@ -71,7 +71,9 @@ class Constituents(WordTask):
         return Constituents(None, list(options.tags), tags, labels, root, rules), corpus
 
     def extended(self, new: Any, examples: list[Sentence]) -> Constituents:
-        return Constituents(None, **self.tables() | {"labels": with_new(self.labels, new.labels)})
+        tables = self.tables()
+        tables["labels"] = with_new(self.labels, new.labels)
+        return Constituents(None, **tables)
 
     def tables(self) -> dict[str, Any]:
         grammar = {"labels": self.labels, "root": self.root, "head_rules": self.head_rules}

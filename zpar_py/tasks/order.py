@@ -151,11 +151,12 @@ class Order(WordTask):
     ) -> None:
         for bag, path in zip(filter(None, sentences), paths.lists()):
             candidates, order, stack = self.candidates(bag), [], []
-            tags, heads, labels = [()] * len(bag), [0] * len(bag), [self.root or BLANK] * len(bag)
+            tags: list[tuple[str, ...]] = [()] * len(bag)
+            heads, labels = [0] * len(bag), [self.root or BLANK] * len(bag)
             for branch, action in (divmod(step, self.layout.n_actions) for step in path):
                 if action == orderer.SHIFT:
                     word, number = divmod(branch - 1, MAX_TAGS)
-                    tags[word] = self.tagset.tags[candidates[word][number]]  # type: ignore[call-overload]
+                    tags[word] = self.tagset.tags[candidates[word][number]]
                     order.append(word)
                     stack.append(word)
                 else:

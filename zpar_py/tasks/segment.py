@@ -29,7 +29,7 @@ class Segment(Task[Characters]):
 
     name = "segment"
     can_keep = True
-    metrics = ("word_f1",)
+    metrics: Sequence[str] = ("word_f1",)
 
     def __init__(self, lexicon: Lexicon | None, whole_runs: bool, is_spaced: bool) -> None:
         self.lexicon = lexicon

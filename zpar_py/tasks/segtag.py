@@ -103,7 +103,7 @@ class SegTag(Segment):
             max_lengths[number[tag]] = max(max_lengths[number[tag]], len(word))
             if word in known or number[tag] in self.closed:
                 known[word] = sorted({*known.get(word, open_tags), number[tag]})
-        changed = {"tags": tags, "max_lengths": max_lengths, "known": known}
+        changed: dict[str, Any] = {"tags": tags, "max_lengths": max_lengths, "known": known}
         return SegTag(self.lexicon, **self.tables() | changed)
 
     def tables(self) -> dict[str, Any]:
@@ -127,7 +127,10 @@ class SegTag(Segment):
     def own_columns(
         self, sentences: list[Sentence], view: Characters, names: Sequence[str]
     ) -> Mapping[str, ArrayLike]:
-        own = {"match": self.matcher.longest(view), "cat": self.category.take(view.folded)}
+        own: dict[str, ArrayLike] = {
+            "match": self.matcher.longest(view),
+            "cat": self.category.take(view.folded),
+        }
         return {**super().own_columns(sentences, view, names), **own}
 
     def choices(self, sentences: list[Sentence], view: Characters, guide: Guide) -> Paths | None:

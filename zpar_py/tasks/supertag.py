@@ -19,7 +19,7 @@ from zpar_py.tasks.tag import Tag
 from zpar_py.tasks.tagset import collect_tags, with_tags
 
 MAX_CANDIDATES = 12
-MARGIN = 22  # perceptron steps behind the best category; both were chosen on development data
+MARGIN = 40  # perceptron steps behind the best category; both were chosen on development data
 
 
 class Supertag(Tag):

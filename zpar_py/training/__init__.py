@@ -187,7 +187,8 @@ def train(
     elif name in _CHAINS:
         stages = _CHAINS[name](trainer, sentences, held_out, options)
     else:
-        stages = [trainer.fit(*TASKS[name].prepare(sentences, options), held_out)]
+        prepared, examples = TASKS[name].prepare(sentences, options)
+        stages = [trainer.fit(prepared, examples, held_out)]
     if init is not None:
         about["fine_tuned_from"] = _credits(init)
     return Model(stages, options.lexicon, about, init._dictionary if init else None)

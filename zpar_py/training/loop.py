@@ -110,13 +110,16 @@ class _Fitting:
         backend = trainer.backend
         systems = [task.system(backend) for _ in range(trainer.threads)]
         extractor = backend.Extractor(self.plan)
-        self.learner = backend.Learner(systems, extractor, self.search, self.learning, batch, gold)
+        # The penalty sets gold back, and pruning must not take it for that alone.
+        margin = self.search.margin and self.search.margin + 3 * self.learning.penalty
+        search = replace(self.search, margin=margin)
+        self.learner = backend.Learner(systems, extractor, search, self.learning, batch, gold)
 
         self.checkpoint = None
         if trainer.checkpoints:
             digest = hashlib.sha256(ascii([preset, trainer.seed, task.tables(), dev]).encode())
             for array in (batch.columns, *gold, *(self.initial.weights if self.initial else ())):
-                digest.update(array.data)
+                digest.update(memoryview(array))  # type: ignore[arg-type]
             self.checkpoint = trainer.checkpoints.next(digest.hexdigest())
 
     def resume(self) -> int:

@@ -75,7 +75,7 @@ SEGMENT = _ANY_SEGMENTER | Templates(
     words="SEP: w-1   w-2+w-1   w-1+c   last(w-2)+w-1   first(w-1)+last(w-1)   first(w-1)+c",
     lengths="SEP: first(w-1)+len(w-1)   last(w-1)+len(w-1)   c+len(w-1)"
     "   len(w-2)+w-1   w-2+len(w-1)",
-    appended="APP: w-1+c",
+    appended="APP: w-1+c   c+len(w-1)   single(w-1)+c+c[1]",
 )
 
 SPLIT = Templates(
@@ -166,7 +166,7 @@ COMPRESS = compressor.PAPER | Templates(
 PRESETS = {
     "segment": {
         "paper": Preset(segmenter.PAPER, Search(16), Learning(epochs=12)),
-        "default": Preset(SEGMENT, Search(4, 30, merge=True), _learning(12, 10, dropout=0.15)),
+        "default": Preset(SEGMENT, Search(4, 30, merge=True), _learning(24, 20, 0.25, 0.5)),
         "fast": Preset(SEGMENT_FAST, Search(2, 10, merge=True), _learning(12, 8, 0.1, 1)),
     },
     "split": dict.fromkeys(PRESET_NAMES, Preset(SPLIT, Search(1), _learning(8, 10))),
@@ -181,19 +181,19 @@ PRESETS = {
         "fast": Preset(SEGTAG, Search(3, 40, merge=True), _learning(8, 16, threshold=1)),
     },
     "parse": {
-        "paper": Preset(arc_eager.PAPER, Search(64), Learning(epochs=20)),
+        "paper": Preset(arc_eager.PAPER, Search(64), Learning(epochs=24)),
         "default": Preset(PARSE, Search(8), _learning(8, 20, threshold=1)),
         "fast": Preset(PARSE_FAST, Search(2), _learning(8, 12, threshold=1)),
     },
     "constituents": {
         "paper": Preset(constituents.PAPER, Search(16), Learning(epochs=20)),
-        "default": Preset(CONSTITUENTS, Search(16), _learning(10, 20, threshold=0.5)),
+        "default": Preset(CONSTITUENTS, Search(16, 300), _learning(10, 20, threshold=0.5)),
         "fast": Preset(CONSTITUENTS, Search(4), _learning(10, 20, threshold=1)),
     },
     "supertag": dict.fromkeys(PRESET_NAMES, Preset(SUPERTAG, Search(2), _learning(6, 10, 0.1))),
     "ccg": {
         "paper": Preset(ccg.PAPER, Search(16), Learning(epochs=20)),
-        "default": Preset(CCG, Search(16), _learning(8, 10)),
+        "default": Preset(CCG, Search(16, 100), _learning(8, 10, threshold=0.5)),
         "fast": Preset(CCG, Search(4), _learning(8, 10)),
     },
     "compress": {
@@ -203,8 +203,8 @@ PRESETS = {
     },
     "order": {
         "paper": Preset(orderer.PAPER, Search(64), Learning(epochs=10)),
-        "default": Preset(orderer.PAPER, Search(64), _learning(4, 0)),
-        "fast": Preset(orderer.PAPER, Search(8), _learning(4, 0)),
+        "default": Preset(orderer.PAPER, Search(16), _learning(4, 0, threshold=0.5)),
+        "fast": Preset(orderer.PAPER, Search(4), _learning(4, 0, threshold=0.5)),
     },
     "custom": dict.fromkeys(PRESET_NAMES, Preset({}, Search(8), Learning(10, "max-violation"))),
 }

@@ -1,0 +1,86 @@
+"""Scores of the rest of the family: constituents, CCG, compression and word order."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import recipes
+from corpora import unannotated
+from recipes import Recipe, Store
+from report import Row
+
+import zpar_py
+from zpar_py import Sentence
+from zpar_py.systems.constituents import BASELINE
+
+
+def _scores(store: Store, recipe: Recipe, inputs: Any, names: str, **options: Any) -> list[str]:
+    gold = store.corpus(recipe.corpus).read("test")
+    scores = zpar_py.evaluate(gold, store.load(recipe).pipe(inputs(gold), **options))
+    return [f"{scores[name]:.{0 if name[:2] == 'n_' else 2}f}" for name in names.split()]
+
+
+def _words(gold: list[Sentence]) -> list[list[str]]:
+    return [sentence.words for sentence in gold]
+
+
+def _tagged(gold: list[Sentence]) -> list[Any]:
+    return unannotated("parse", gold)
+
+
+def constituents(store: Store) -> Iterator[Row]:
+    yield "Corpus", "Model", "F1, gold tags", "F1, own tags"
+    paper, default = recipes.CONSTITUENTS
+    baseline = " ".join(BASELINE.values())
+    unscored = "SHIFT FINISH UNARY LEFT RIGHT LEFT* RIGHT*: " + baseline
+    for title, recipe in [
+        ("baseline templates, IDLE not scored", replace(paper, templates=unscored)),
+        ("with padding", replace(paper, templates=baseline)),
+        ("with the extended templates too: `paper`", paper),
+        ("`default`", default),
+        *(
+            ("`default`", replace(default, corpus=c))
+            for c in ("en_gum_const", "zh_ctb_char_sample")
+        ),
+    ]:
+        scores = (_scores(store, recipe, inputs, "bracket_f1")[0] for inputs in (_tagged, _words))
+        yield f"`{recipe.corpus}`", title, *scores
+
+
+def ccg(store: Store) -> Iterator[Row]:
+    yield "Model", "Input", "Beam", "LP", "LR", "LF", "Categories", "Coverage"
+    paper, default = recipes.CCG
+    given = "gold tags, given candidates"
+    for recipe, title, inputs, beam_size in [
+        (paper, given, _tagged, 16),
+        (default, given, _tagged, 16),
+        (default.with_options("--beam 1"), given, _tagged, 1),
+        (replace(default, has_candidates=False), "plain words", _words, 16),
+    ]:
+        scores = _scores(store, recipe, inputs, "lp lr lf categories coverage")
+        yield f"`{recipe.preset}`", title, str(beam_size), *scores
+
+
+def compress(store: Store) -> Iterator[Row]:
+    yield "Model", "Precision", "Recall", "Token F1", "Exact", "Pairs not aligned: train, test"
+    names = "token_precision token_recall token_f1 exact_match n_unaligned"
+    for preset in ("paper", "default"):
+        recipe = Recipe("compress", preset, "en_google_compression")
+        *scores, n_test = _scores(store, recipe, lambda gold: unannotated("compress", gold), names)
+        n_pairs = len(store.corpus(recipe.corpus).read("train"))
+        n_train = n_pairs - store.load(recipe).info()["stages"][-1]["sentences"]
+        yield f"`{preset}`", *scores, f"{n_train}, {n_test}"
+
+
+def order(store: Store) -> Iterator[Row]:
+    yield "Input", "Beam", "BLEU", "Exact"
+    recipe = Recipe("order", "default", "en_ewt")
+    for title, inputs, beam_size in [
+        *(("words", _words, beam_size) for beam_size in (1, 16, 64)),
+        ("words and tags", _tagged, 16),
+        ("words, tags and tree", list, 16),
+    ]:
+        scores = _scores(store, recipe, inputs, "bleu exact_match", beam_size=beam_size)
+        yield title, str(beam_size), *scores
