@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, get_type_hints
 
 from zpar_py import batching, modelfile, template_files
 from zpar_py.arrays import Weights
@@ -238,6 +238,7 @@ def load(model: StrPath, *, backend: str = "cython", system: type[System] | None
     path = embedded.get(model, model) if isinstance(model, str) else os.fspath(model)
     with modelfile.reading(path):
         header, weights = modelfile.read(path)
+        _check_header(header)
         own = header["stages"][0]["tables"].get("defined_by")
         if own and not system:
             raise ModelError(
@@ -250,6 +251,18 @@ def load(model: StrPath, *, backend: str = "cython", system: type[System] | None
                 f"{path}: the model was not trained with the moves of {system.__name__}"
             )
         return _assemble(header, weights, backend, system)
+
+
+def _check_header(header: dict[str, Any]) -> None:
+    modelfile.check_type(header["dictionary"], dict[str, str] | None, "the dictionary")
+    modelfile.check_type(header["about"]["preset"], str, "the preset")
+    for band, *names in header["lexicon"] or ():
+        modelfile.check_type(band, int, "the lexicon")
+        modelfile.check_type(names, list[str], "the lexicon")
+    for stage in header["stages"]:
+        hints = get_type_hints(TASKS[stage["task"]].__init__)
+        for name, table in stage["tables"].items():
+            modelfile.check_type(table, hints[name], name)
 
 
 def _assemble(

@@ -7,7 +7,9 @@ import json
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from itertools import chain
+from types import UnionType
+from typing import Any, Union, get_args, get_origin
 
 import numpy as np
 from numpy.typing import NDArray
@@ -73,6 +75,23 @@ def reading(path: StrPath) -> Iterator[None]:
     except Exception as error:
         cause = " ".join(f"{type(error).__name__}: {error}".split())[:200]
         raise ModelError(f"{path}: the model is truncated or damaged ({cause})") from error
+
+
+def check_type(value: Any, hint: Any, name: str) -> None:
+    """Raise ValueError unless a value from the header is of the type that an annotation gives."""
+    if not _are([value], hint):
+        raise ValueError(f"{name} has a value of the wrong type")
+
+
+def _are(values: list[Any], hint: Any) -> bool:
+    origin, arguments = get_origin(hint), get_args(hint)
+    if origin in (Union, UnionType):  # which is only ever a type or None
+        return _are([value for value in values if value is not None], arguments[0])
+    kind = dict if origin is dict else list if origin else hint
+    if not set(map(type, values)) <= {kind}:
+        return False
+    inner = map(dict.values, values) if kind is dict else values
+    return not origin or _are(list(chain.from_iterable(inner)), arguments[-1])
 
 
 def _array(members: zipfile.ZipFile, name: str) -> NDArray[np.uint8]:
