@@ -69,7 +69,7 @@ def main() -> None:
         metavar=("TASK", "PROGRAM", "MODEL"),
         help="also time ZPar's decoder for segment, segtag, tag or parse; may be repeated",
     )
-    options = parser.parse_args()
+    options = parser.parse_intermixed_args()
     tasks = {task for task, _, _ in options.zpar} - {"segment", "segtag", "tag", "parse"}
     if unknown := set(options.tables) - set(known) | tasks:
         parser.error(f"unknown table or task: {', '.join(sorted(unknown))}")
