@@ -19,7 +19,7 @@ from zpar_py.systems.arc_eager import PAPER
 SEEDS = (0, 1, 2)
 BEAM_SIZES = (1, 4, 16, 64)
 PARSER = recipes.PARSE[0]
-NARROWER = PARSER.with_options("--beam 16 --epochs 10")
+NARROWER = PARSER.with_options("--beam 8 --epochs 6")
 
 # Each published figure is from Che and Zhang's tutorial, Deep Learning and Lexical, Syntactic and
 # Semantic Analysis, part 5. The last column says whether our corpus is the one that it was had on.

@@ -111,6 +111,6 @@ def _epoch(recipe: Recipe, corpus: list[Sentence], threads: int) -> float:
     train = partial(zpar_py.train, recipe.task, corpus, tags=recipe.tags, quiet=True)
     few, more = (
         timer(partial(train, epochs=epochs, threads=threads), time.perf_counter)()
-        for epochs in (1, 6)
+        for epochs in (1, 3)
     )
-    return (more - few) / 5
+    return (more - few) / 2

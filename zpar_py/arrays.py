@@ -30,10 +30,8 @@ class Paths(NamedTuple):
 
     def take(self, numbers: Ints) -> Paths:
         """The lists with these numbers, which may repeat."""
-        sizes = np.diff(self.bounds).take(numbers)
-        bounds = bounds_of(sizes)
-        shifts = np.repeat(self.bounds.take(numbers) - bounds[:-1], sizes)
-        return Paths(self.actions.take(np.arange(bounds[-1]) + shifts), bounds)
+        places, bounds = _pieces(self.bounds, numbers)
+        return Paths(self.actions.take(places), bounds)
 
 
 class Batch(NamedTuple):
@@ -50,6 +48,30 @@ class Batch(NamedTuple):
         first, stop = self.bounds[number : number + 2]
         choices = self.choices and Paths(self.choices[0], self.choices[1][first : stop + 1])
         return Batch(self.columns[:, first:stop], np.array([0, stop - first]), choices)
+
+    def take(self, numbers: Ints) -> Batch:
+        tokens, bounds = _pieces(self.bounds, numbers)
+        choices = self.choices and self.choices.take(tokens)
+        return Batch(self.columns.take(tokens, axis=1), bounds, choices)
+
+
+class Frontier(NamedTuple):
+    """A row for each branch of each item, in the beams of several sentences."""
+
+    sentences: Ints
+    ranks: Ints  # of the item in its beam
+    branches: Ints
+    states: Ints
+    legal: Flags  # a column for each action
+
+
+class Survivors(NamedTuple):
+    """The items that a step makes of a frontier, beam by beam and best first."""
+
+    rows: Ints
+    actions: Ints
+    scores: Ints
+    finished: Flags
 
 
 class Decoded(NamedTuple):
@@ -101,6 +123,14 @@ def bounds_of(sizes: NDArray[Any]) -> Ints:
     bounds = np.zeros(len(sizes) + 1, np.int64)
     np.cumsum(sizes, out=bounds[1:])
     return bounds
+
+
+def _pieces(bounds: Ints, numbers: Ints) -> tuple[Ints, Ints]:
+    """The places that some pieces take up, and their bounds when they are laid end to end."""
+    firsts = bounds.take(numbers)
+    sizes = bounds.take(numbers + 1) - firsts
+    new = bounds_of(sizes)
+    return np.arange(new[-1]) + np.repeat(firsts - new[:-1], sizes), new
 
 
 def lengths(pieces: Iterable[Sequence[object]]) -> Ints:

@@ -20,6 +20,7 @@ class Backend(NamedTuple):
     Table: type[reference.Table]
     Decoder: type[reference.Decoder]
     Learner: type[reference.Learner]
+    Lockstep: type[reference.Lockstep]
 
     def twin(self, system: type[System], argument: object) -> System:
         """An instance of one of the classes in `zpar_py.systems`, as this backend runs it."""
@@ -33,9 +34,7 @@ def get_backend(name: str) -> Backend:
     if name == "numpy":
         from zpar_py import reference
 
-        return Backend(
-            name, reference.Extractor, reference.Table, reference.Decoder, reference.Learner
-        )
+        return Backend(name, *(getattr(reference, part) for part in Backend._fields[1:]))
     if name == "cython":
         return Backend(
             name,
@@ -43,6 +42,7 @@ def get_backend(name: str) -> Backend:
             _compiled("_weights", "Table"),
             _compiled("_decoder", "Decoder"),
             _compiled("_learner", "Learner"),
+            _compiled("_lockstep", "Lockstep"),
         )
     raise InputError(f"unknown backend {name!r}; choose from {', '.join(BACKENDS)}")
 

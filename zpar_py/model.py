@@ -193,20 +193,10 @@ class Model:
         modelfile.write(path, self._header(), [stage.weights for stage in self._stages])
 
     def _header(self) -> dict[str, Any]:
-        stages = [
-            {
-                "task": stage.task.name,
-                "tables": stage.task.tables(),
-                "templates": stage.templates,
-                "search": asdict(stage.search),
-                "training": stage.training,
-            }
-            for stage in self._stages
-        ]
         return {
             "task": self.task,
             "about": self._about,
-            "stages": stages,
+            "stages": [stage.header() for stage in self._stages],
             "lexicon": self._lexicon and self._lexicon.classes,
             "dictionary": self._dictionary and self._dictionary.tags,
         }
@@ -231,7 +221,7 @@ def load(model: StrPath, *, backend: str = "cython", system: type[System] | None
     ModelError
         If the file is missing, damaged, not a model, or from a newer release.
     BackendError
-        If the compiled backend is asked for and was not built.
+        If the compiled backend is asked for and was not built, or a neural model lacks PyTorch.
     """
     backend = get_backend("numpy" if system else backend).name
     embedded = {path.stem: path for path in PRETRAINED.glob("*.zpar")}
@@ -270,17 +260,16 @@ def _assemble(
 ) -> Model:
     lexicon = Lexicon(header["lexicon"]) if header["lexicon"] else None
     dictionary = Dictionary(header["dictionary"]) if header["dictionary"] else None
-    stages = [
-        Stage(
-            TASKS[stage["task"]](system or lexicon, **stage["tables"]),
-            stage["templates"],
-            Search(**stage["search"]),
-            weights,
-            get_backend(backend),
-            dict(stage["training"]),
-        )
-        for stage, weights in zip(header["stages"], all_weights)
-    ]
+    stages = []
+    for facts, weights in zip(header["stages"], all_weights):
+        task = TASKS[facts["task"]](system or lexicon, **facts["tables"])
+        search, training = Search(**facts["search"]), dict(facts["training"])
+        stage = Stage(task, facts["templates"], search, weights, get_backend(backend), training)
+        if "network" in facts:
+            from zpar_py.neural.stage import NeuralStage
+
+            stage = NeuralStage.restore(stage, **facts["network"])
+        stages.append(stage)
     return Model(stages, lexicon, dict(header["about"]), dictionary)
 
 

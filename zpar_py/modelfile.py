@@ -20,13 +20,21 @@ from zpar_py.files import StrPath, atomic_write
 
 MAGIC = "zpar_py"
 FORMAT_VERSION = 1
+_TYPES = {"float32": "<f4", "int64": "<i8"}
 _ENTRIES = ("sizes", "actions", "values")
 
 
 def write(path: StrPath, header: dict[str, Any], stages: Sequence[Weights]) -> None:
     header = {"format": MAGIC, "version": FORMAT_VERSION, **header}
-    text = json.dumps(header, ensure_ascii=False, separators=(",", ":"))
-    arrays = {"header": np.frombuffer(text.encode("utf-8", "surrogatepass"), np.uint8)}
+    arrays: dict[str, NDArray[np.uint8]] = {}
+
+    def set_aside(array: NDArray[Any]) -> list[Any]:
+        name = f"array.{len(arrays)}"
+        arrays[name] = array.astype(_TYPES[array.dtype.name]).ravel().view(np.uint8)
+        return [name, array.dtype.name, array.shape]
+
+    text = json.dumps(header, ensure_ascii=False, separators=(",", ":"), default=set_aside)
+    arrays = {"header": np.frombuffer(text.encode("utf-8", "surrogatepass"), np.uint8), **arrays}
     for number, weights in enumerate(stages):
         arrays[f"{number}.keys"] = _planes(np.diff(weights.keys, prepend=np.uint64(0)))
         for name in _ENTRIES:
@@ -60,6 +68,10 @@ def read(path: StrPath) -> tuple[dict[str, Any], list[Weights]]:
                     f"{path}: the model has format version {header['version']}, and this release "
                     f"reads version {FORMAT_VERSION}. Upgrade to a newer zpar_py."
                 )
+            for stage in header["stages"]:
+                if "network" in stage:
+                    arrays = stage["network"]["arrays"]
+                    arrays.update({name: _taken_up(members, *arrays[name]) for name in arrays})
             return header, [_weights(members, number) for number in range(len(header["stages"]))]
 
 
@@ -100,6 +112,10 @@ def _array(members: zipfile.ZipFile, name: str) -> NDArray[np.uint8]:
     if array.dtype != np.uint8:
         raise ValueError(f"{name} does not hold bytes")
     return array
+
+
+def _taken_up(members: zipfile.ZipFile, name: str, kind: str, shape: list[int]) -> NDArray[Any]:
+    return _array(members, name).view(_TYPES[kind]).astype(kind).reshape(shape)
 
 
 def _weights(members: zipfile.ZipFile, number: int) -> Weights:

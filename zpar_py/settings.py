@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from zpar_py.errors import InputError
@@ -10,6 +11,8 @@ MAX_BEAM_SIZE = 10_000
 MAX_N_BEST = 1000
 MAX_THREADS = 256
 UPDATES = ("early", "max-violation", "full")
+SCORERS = ("sparse", "feedforward", "recurrent", "combined")
+OBJECTIVES = ("local", "global", "perceptron", "violation", "expected-f1")
 SCALE = 32  # one perceptron step, in the units of averaged weights
 
 
@@ -61,6 +64,11 @@ class Learning:
     penalty: int = 0
     dropout: float = 0.0
     threshold: float = 0.0
+
+
+def check_choice(kind: str, choice: str, choices: Sequence[str]) -> None:
+    if choice not in choices:
+        raise InputError(f"unknown {kind} {choice!r}; choose from {', '.join(choices)}")
 
 
 def check_threads(threads: int) -> None:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
-from zpar_py.arrays import Batch, Decoded, Weights
+from zpar_py.arrays import Batch, Decoded, Ints, Weights
 from zpar_py.backends import Backend
 from zpar_py.sentence import Sentence
 from zpar_py.settings import SCALE, Search
@@ -57,16 +57,29 @@ class Stage:
             view, batch = self.task.encode(
                 [self.task.question(s) for s in some], self.plan.columns, Guide()
             )
-            self.task.propose(some, view, self.decoder(self.search).rivals(batch))
+            self.task.propose(some, view, self.rivals(batch))
 
     def decode(self, batch: Batch, search: Search, n_best: int = 1) -> Decoded:
         return self.decoder(search).decode(batch, n_best)
+
+    def rivals(self, batch: Batch) -> Ints:
+        return self.decoder(self.search).rivals(batch)
 
     def decoder(self, search: Search) -> Decoder:
         return self.backend.Decoder(self.system, self.extractor, self.table, search, SCALE)
 
     def search_with(self, beam_size: int | None) -> Search:
         return self.search if beam_size is None else replace(self.search, beam_size=beam_size)
+
+    def header(self) -> dict[str, Any]:
+        """All that a model file holds of the stage, but for its sparse weights."""
+        return {
+            "task": self.task.name,
+            "tables": self.task.tables(),
+            "templates": self.templates,
+            "search": asdict(self.search),
+            "training": self.training,
+        }
 
     def system(self) -> System:
         return self.task.system(self.backend)

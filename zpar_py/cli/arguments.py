@@ -11,7 +11,7 @@ from zpar_py.backends import BACKENDS
 from zpar_py.cli import commands, compat, run
 from zpar_py.formats import READABLE, WRITABLE
 from zpar_py.sentence import TAG_COLUMNS
-from zpar_py.settings import MAX_BEAM_SIZE, MAX_N_BEST, MAX_THREADS, UPDATES
+from zpar_py.settings import MAX_BEAM_SIZE, MAX_N_BEST, MAX_THREADS, OBJECTIVES, SCORERS, UPDATES
 from zpar_py.tasks import MODELS
 from zpar_py.training.presets import PRESET_NAMES
 
@@ -72,6 +72,11 @@ def _train(parser: ArgumentParser) -> None:
     add("--parser", metavar="MODEL", help="for compress, the pipeline to build on (default: en)")
     add("--init", metavar="MODEL", help="fine-tune this model, which may be an embedded one")
     add("--resume", action="store_true", help="go on from the last whole epoch of the same command")
+    add = parser.add_argument_group("with the extra `neural`").add_argument
+    add("--scorer", choices=SCORERS, help="of the last stage (default: sparse)")
+    add("--objective", choices=OBJECTIVES, help="default: local, or perceptron if sparse")
+    add("--error-states", action="store_true", help="let local training see wrong states too")
+    add("--embeddings", metavar="FILE", help="vectors to start from, in word2vec's text format")
 
 
 def _run(parser: ArgumentParser) -> None:

@@ -27,6 +27,7 @@ def train(options: Namespace) -> None:
             options.templates,
             options.head_rules,
             options.parser,
+            options.embeddings,
         ],
     )
     is_device = os.path.exists(options.output) and not os.path.isfile(options.output)
@@ -53,6 +54,10 @@ def train(options: Namespace) -> None:
         templates=options.templates,
         head_rules=options.head_rules,
         parser=zpar_py.load(options.parser, backend=options.backend) if options.parser else None,
+        scorer=options.scorer,
+        objective=options.objective,
+        error_states=options.error_states,
+        embeddings=options.embeddings,
         init=zpar_py.load(options.init, backend=options.backend) if options.init else None,
         checkpoint=checkpoint,
         resume=options.resume,

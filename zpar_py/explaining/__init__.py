@@ -10,6 +10,7 @@ import numpy as np
 
 from zpar_py.arrays import Batch, Paths
 from zpar_py.backends import get_backend
+from zpar_py.errors import InputError
 from zpar_py.explaining.names import Names
 from zpar_py.model import Model
 from zpar_py.pipeline import Input, Run
@@ -82,6 +83,8 @@ def explain(
         A model error is one that scores no more than the winner.
     """
     s = model._stages[-1]
+    if type(s) is not Stage:
+        raise InputError("explain shows the weights of sparse features, and this model is neural")
     stage = Stage(s.task, s.templates, s.search, s.weights, get_backend("numpy"), s.training)
     guide = Guide(True, model._dictionary)
     earlier = Run(model._stages, guide, beam_size, model.task != "compress", stops_early=True)

@@ -22,7 +22,7 @@ from zpar_py.sentence import (
     locate,
     split_words,
 )
-from zpar_py.settings import UPDATES, Search, check_threads
+from zpar_py.settings import UPDATES, Search, check_choice, check_threads
 from zpar_py.systems.base import System
 from zpar_py.tasks import MODELS, TASKS, Options
 from zpar_py.template_files import TemplateLines
@@ -31,6 +31,7 @@ from zpar_py.training.checkpoints import Checkpoints
 from zpar_py.training.loop import Trainer
 from zpar_py.training.pipeline import train_pipeline
 from zpar_py.training.presets import PRESET_NAMES
+from zpar_py.training.scoring import choose_scoring
 
 Corpus = Iterable[Sentence | list[Sentence]]
 
@@ -63,6 +64,10 @@ def train(
     templates: StrPath | None = None,
     head_rules: StrPath | None = None,
     parser: Model | None = None,
+    scorer: str | None = None,
+    objective: str | None = None,
+    error_states: bool = False,
+    embeddings: StrPath | None = None,
     init: Model | None = None,
     checkpoint: StrPath | None = None,
     resume: bool = False,
@@ -105,6 +110,14 @@ def train(
     parser : Model, optional
         For ``compress``, the pipeline that gives its features, and becomes part of it. By
         default, the embedded English one.
+    scorer : {"sparse", "feedforward", "recurrent", "combined"}, optional
+        Of the last stage. All but the first need the extra ``neural``; see docs/neural.md.
+    objective : {"local", "global", "perceptron", "violation", "expected-f1"}, optional
+        By default ``perceptron`` for the sparse scorer, and else ``local``.
+    error_states : bool
+        Let local training see wrong states too.
+    embeddings : str or path-like, optional
+        Vectors of words or characters for a network to start from, in word2vec's text format.
     init : Model, optional
         A model of the same task to fine-tune. Its preset, templates, tag columns and lexicon stay,
         and it gains any new tags and labels.
@@ -126,13 +139,13 @@ def train(
     system = None if isinstance(task, str) else task
     name = task if isinstance(task, str) else "custom"
     if system is None:
-        _check_choice("task", name, list(MODELS))
+        check_choice("task", name, list(MODELS))
     if init is not None:
         _check_fine_tuning(init, name, preset, closed_tags or lexicon or head_rules or parser)
         preset = init._about["preset"]
     preset = preset or "default"
-    _check_choice("preset", preset, PRESET_NAMES)
-    _check_choice("update", update or UPDATES[0], UPDATES)
+    check_choice("preset", preset, PRESET_NAMES)
+    check_choice("update", update or UPDATES[0], UPDATES)
     check_threads(threads)
     if beam_size is not None:
         Search(beam_size)
@@ -152,6 +165,8 @@ def train(
     if resume and checkpoint is None:
         raise InputError("there is no checkpoint folder to resume from")
     engine = get_backend("numpy" if system else backend)
+    stage_names = MODELS.get(name, (name,))
+    scoring = choose_scoring(stage_names, init, scorer, objective, error_states, embeddings)
 
     sentences = _sentences(corpus, "training", name)
     held_out = [] if dev is None else _sentences(dev, "development", name)
@@ -169,9 +184,10 @@ def train(
     )
     trainer = Trainer(
         *(engine, preset, beam_size, epochs, update, seed, threads, quiet),
-        templates=_templates(templates, system, MODELS.get(name, (name,))),
+        templates=_templates(templates, system, stage_names),
         initial={stage.task.name: stage for stage in init._stages} if init else {},
         checkpoints=None if checkpoint is None else Checkpoints(checkpoint, resume),
+        scoring=scoring,
     )
     about: dict[str, Any] = {"preset": preset, "seed": seed}
     if name == "compress":
@@ -230,11 +246,6 @@ def _same_columns(init: Model, tags: str | Sequence[str] | None, data: list[Sent
     return list(task.tag_columns)
 
 
-def _check_choice(kind: str, choice: str, choices: Sequence[str]) -> None:
-    if choice not in choices:
-        raise InputError(f"unknown {kind} {choice!r}; choose from {', '.join(choices)}")
-
-
 def _names(names: str | Sequence[str]) -> list[str]:
     return names.replace(",", " ").split() if isinstance(names, str) else list(names)
 
@@ -256,7 +267,7 @@ def _tag_columns(named: str | Sequence[str] | None, corpus: list[Sentence]) -> t
     filled = [name for name in TAG_COLUMNS if any(getattr(s, name) for s in corpus)]
     columns = [name for name in filled if name != "feats"] if named is None else _names(named)
     for name in columns:
-        _check_choice("tag column", name, TAG_COLUMNS)
+        check_choice("tag column", name, TAG_COLUMNS)
     if not columns or not set(columns) <= set(filled):
         missing = " or ".join(sorted(set(columns) - set(filled)) or ["upos", "xpos"])
         has = f"; it has {' and '.join(filled)}" if filled else ""

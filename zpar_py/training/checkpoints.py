@@ -2,29 +2,23 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import logging
 import zipfile
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from zpar_py.arrays import Ints, Weights
 from zpar_py.errors import InputError
 from zpar_py.files import StrPath, atomic_write
 
 _PATTERN = "stage-*.npz"
-
-
-class Progress(NamedTuple):
-    epoch: int
-    weights: Weights  # the learner's
-    totals: Ints
-    kept: dict[str, Any]  # the record of the best epoch so far
-    best: Weights | None  # its averaged weights, if it is an earlier one
 
 
 class Checkpoint(NamedTuple):
@@ -33,28 +27,25 @@ class Checkpoint(NamedTuple):
     path: Path
     fingerprint: str
 
-    def save(self, progress: Progress) -> None:
-        header = json.dumps([self.fingerprint, progress.epoch, progress.kept])
+    def save(self, facts: object, arrays: Iterable[NDArray[Any]]) -> None:
+        """`facts` is anything that JSON can hold."""
         with atomic_write(self.path) as file:
-            np.savez(file, header, progress.totals, *progress.weights, *progress.best or ())
+            np.savez(file, json.dumps([self.fingerprint, facts]), *arrays)
 
-    def load(self, n_actions: int, max_features: int) -> Progress | None:
+    def load(self, restore: Callable[[Any, list[NDArray[Any]]], int]) -> int:
+        """Pass what was saved to `restore`, which returns the number of epochs done."""
         if not self.path.exists():
-            return None
+            return 0
         advice = "train without --resume to start again"
         try:
             with open(self.path, "rb") as file, np.load(file, allow_pickle=False) as archive:
-                header, totals, *arrays = archive.values()
-            fingerprint, epoch, kept = json.loads(header.item())
-            weights, best = Weights(*arrays[:4]), Weights(*arrays[4:]) if arrays[4:] else None
+                header, *arrays = archive.values()
+            fingerprint, facts = json.loads(header.item())
             if fingerprint == self.fingerprint:
-                weights.check(n_actions, max_features)
-                totals = totals.reshape(len(weights.values))
+                return restore(facts, arrays)
         except (ValueError, TypeError, EOFError, zipfile.BadZipFile) as error:
             raise InputError(f"{self.path}: the checkpoint is damaged; {advice}") from error
-        if fingerprint != self.fingerprint:
-            raise InputError(f"{self.path}: the checkpoint is of other data or options; {advice}")
-        return Progress(epoch, weights, totals, kept, best)
+        raise InputError(f"{self.path}: the checkpoint is of other data or options; {advice}")
 
 
 class Checkpoints:
@@ -67,9 +58,13 @@ class Checkpoints:
         elif not any(self.folder.glob(_PATTERN)):
             logging.getLogger("zpar_py").warning(f"{folder}: no checkpoint; starting at epoch 1")
 
-    def next(self, fingerprint: str) -> Checkpoint:
+    def next(self, settings: object, data: Iterable[NDArray[Any]]) -> Checkpoint:
+        digest = hashlib.sha256(ascii(settings).encode())
+        for array in data:
+            digest.update(array.data)
         self.folder.mkdir(exist_ok=True)
-        return Checkpoint(self.folder / _PATTERN.replace("*", str(next(self.numbers))), fingerprint)
+        name = _PATTERN.replace("*", str(next(self.numbers)))
+        return Checkpoint(self.folder / name, digest.hexdigest())
 
 
 def remove(folder: StrPath) -> None:

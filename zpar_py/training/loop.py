@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import sys
 import time
 from collections.abc import Mapping
@@ -13,16 +12,15 @@ import numpy as np
 
 from zpar_py.arrays import Ints, Paths, Weights
 from zpar_py.backends import Backend
-from zpar_py.errors import InputError
-from zpar_py.metrics import evaluate, score_with
-from zpar_py.metrics.generation import OrderScorer
-from zpar_py.sentence import Sentence, locate
+from zpar_py.sentence import Sentence
 from zpar_py.stage import Stage
 from zpar_py.tasks import Guide, Task
 from zpar_py.template_files import TemplateLines
 from zpar_py.templates import make_plan
-from zpar_py.training.checkpoints import Checkpoints, Progress
+from zpar_py.training.checkpoints import Checkpoints
+from zpar_py.training.development import better, record_scores
 from zpar_py.training.presets import Preset, preset_of
+from zpar_py.training.scoring import Scoring
 from zpar_py.training.weights import average, carry_over
 
 BATCHES_PER_CALL = 64  # between updates of the progress bar, and chances to interrupt
@@ -43,6 +41,7 @@ class Trainer:
     templates: Mapping[str, TemplateLines]  # by task, in place of the preset's
     initial: Mapping[str, Stage]  # by task, to fine-tune
     checkpoints: Checkpoints | None
+    scoring: Mapping[str, Scoring]  # by task, in place of the averaged perceptron
 
     def preset(self, task: Task[Any], n_words: int) -> Preset:
         templates, search, learning = preset_of(task, self.preset_name, n_words)
@@ -67,6 +66,10 @@ class Trainer:
         self, task: Task[Any], examples: list[Sentence], dev: list[Sentence], title: str = ""
     ) -> Stage:
         """Learn `task` from what its `prepare` returned."""
+        if task.name in self.scoring:
+            from zpar_py.neural.training import fit
+
+            return fit(self, task, examples, dev, title or task.name)
         fitting = _Fitting(self, task, examples, dev, title or task.name)
         shuffler = np.random.RandomState(self.seed)  # whose stream NumPy promises never to change
         n_done = fitting.resume()
@@ -78,6 +81,12 @@ class Trainer:
         if dev:
             self.say(f"{fitting.title}: keeping epoch {fitting.best.training['kept_epoch']}")
         return fitting.best
+
+    def progress_bar(self, heading: str, n_sentences: int) -> Any:
+        from tqdm import tqdm
+
+        hidden = True if self.quiet else None  # with None, tqdm draws only on a terminal
+        return tqdm(total=n_sentences, desc=heading, unit=" sentences", leave=False, disable=hidden)
 
     def say(self, line: str) -> None:
         if not self.quiet:
@@ -117,24 +126,27 @@ class _Fitting:
 
         self.checkpoint = None
         if trainer.checkpoints:
-            digest = hashlib.sha256(ascii([preset, trainer.seed, task.tables(), dev]).encode())
-            for array in (batch.columns, *gold, *(self.initial.weights if self.initial else ())):
-                digest.update(memoryview(array))  # type: ignore[arg-type]
-            self.checkpoint = trainer.checkpoints.next(digest.hexdigest())
+            data = batch.columns, *gold, *(self.initial.weights if self.initial else ())
+            settings = [preset, trainer.seed, task.tables(), dev]
+            self.checkpoint = trainer.checkpoints.next(settings, data)
 
     def resume(self) -> int:
         """Take up a checkpoint, or else the initial weights; return the number of epochs done."""
-        limits = self.task.layout.n_actions, self.plan.max_features
-        if progress := self.checkpoint and self.checkpoint.load(*limits):
-            epoch, weights, totals, kept, best = progress
-            self.learner.restore(weights, totals, epoch * len(self.sizes))
-            self.best = self.stage(best or self.averaged(weights, totals), kept)
+        if self.checkpoint and (epoch := self.checkpoint.load(self.restore)):
             self.trainer.say(f"{self.title}: resuming after epoch {epoch}")
             return epoch
         if self.initial:
             weights = carry_over(self.initial, self.task.layout)
             self.learner.restore(weights, np.zeros(len(weights.values), np.int64), 0)
         return 0
+
+    def restore(self, facts: Any, arrays: list[Any]) -> int:
+        (epoch, kept), totals, weights = facts, arrays[0], Weights(*arrays[1:5])
+        weights.check(self.task.layout.n_actions, self.plan.max_features)
+        self.learner.restore(weights, totals.reshape(len(weights.values)), epoch * len(self.sizes))
+        best = Weights(*arrays[5:]) if arrays[5:] else self.averaged(weights, totals)
+        self.best = self.stage(best, kept)
+        return epoch
 
     def run_epoch(self, epoch: int, order: Ints) -> None:
         began = time.perf_counter()
@@ -145,36 +157,23 @@ class _Fitting:
             weights, totals = self.learner.export()
             kept = {**self.record, "kept_epoch": epoch}
             if is_scored:
-                line += self.consider(self.stage(self.averaged(weights, totals), kept))
+                stage = self.stage(self.averaged(weights, totals), kept)
+                line += record_scores(stage, self.dev)
+                self.best = better(self.best, stage)
             if self.checkpoint:
-                best = None
+                arrays = [totals, *weights]
                 if self.dev and self.best and self.best.training is not kept:
-                    kept, best = self.best.training, self.best.weights
-                self.checkpoint.save(Progress(epoch, weights, totals, kept, best))
+                    kept, arrays = self.best.training, [*arrays, *self.best.weights]
+                self.checkpoint.save([epoch, kept], arrays)
         self.trainer.say(f"{line} ({time.perf_counter() - began:.1f} s)")
 
     def learn(self, order: Ints, heading: str) -> int:
-        from tqdm import tqdm
-
         n_wrong, step = 0, self.learning.batch_size * BATCHES_PER_CALL
-        hidden = True if self.trainer.quiet else None  # with None, tqdm draws only on a terminal
-        with tqdm(
-            total=len(order), desc=heading, unit=" sentences", leave=False, disable=hidden
-        ) as bar:
+        with self.trainer.progress_bar(heading, len(order)) as bar:
             for first in range(0, len(order), step):
                 n_wrong += self.learner.learn(order[first : first + step])
                 bar.update(min(step, len(order) - first))
         return n_wrong
-
-    def consider(self, stage: Stage) -> str:
-        """Keep the stage if it is the best so far, and return its scores as text."""
-        if not self.dev:
-            self.best = stage
-            return ""
-        scores = stage.training["dev"] = _score(stage, self.dev)
-        if not self.best or [*scores.values()][-1] > [*self.best.training["dev"].values()][-1]:
-            self.best = stage
-        return ", dev " + " ".join(f"{name} {score:.2f}" for name, score in scores.items())
 
     def averaged(self, weights: Weights, totals: Ints) -> Weights:
         return average(weights, totals, self.learner.n_seen, self.learning.threshold)
@@ -187,19 +186,3 @@ def _shuffled(shuffler: np.random.RandomState, sizes: Ints, batch_size: int) -> 
     """A random order, with the longest first in each mini-batch so that threads finish together."""
     order = shuffler.permutation(len(sizes)).astype(np.int64)
     return order[np.lexsort((-sizes[order], np.arange(len(order)) // batch_size))]
-
-
-def _score(stage: Stage, dev: list[Sentence]) -> dict[str, float]:
-    predicted = list(map(stage.task.question, dev))
-    stage.annotate(predicted, Guide(rules=True))
-    # Words that happen to come out in the right order would not show that order is the task.
-    scorer = OrderScorer() if stage.task.name == "order" else None
-    scores = (
-        score_with(scorer, scorer.passages(iter(dev), iter(predicted)))
-        if scorer
-        else evaluate(dev, predicted)
-    )
-    found = {name: round(scores[name], 3) for name in stage.task.metrics if name in scores}
-    if not found:
-        raise InputError(f"{locate(dev[0])}: the development data has nothing to score")
-    return found

@@ -1,0 +1,26 @@
+"""Neural scorers and their objectives, for the same systems and the same search.
+
+The rest of the package imports this one only for a model or a training that needs it.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from zpar_py.errors import BackendError
+
+try:
+    import torch
+except ImportError as error:
+    raise BackendError(
+        f"neural scorers and objectives need PyTorch ({error}). Install the extra `neural`."
+    ) from error
+
+
+@contextmanager
+def torch_threads(count: int) -> Iterator[None]:
+    before = torch.get_num_threads()
+    torch.set_num_threads(count)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)

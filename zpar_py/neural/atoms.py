@@ -1,0 +1,89 @@
+"""What a network reads: the atoms of a stage's templates, as numbers in vocabularies."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+
+from zpar_py.arrays import Batch, Ints, Keys
+from zpar_py.columns.words import combine
+from zpar_py.neural.lattice import Rows
+from zpar_py.systems.layout import NONE
+from zpar_py.templates import Plan
+
+PAIRS = "pairs"  # a column of our own: each character with the next
+N_CONTEXTS = 3
+
+
+class Atoms:
+    """The distinct atoms of a plan, but for those over spans, in tables that share embeddings.
+
+    `columns` lists for each column the `positions` at which it is read. `values` lists fields under
+    the last part of their names, so that ``S0.L`` and ``S0l.L`` share a table. `contexts` are the
+    positions that most templates read.
+    """
+
+    def __init__(self, plan: Plan, with_pairs: bool) -> None:
+        self.plan, self.by_character = plan, plan.columns[0] == "c"
+        uses = Counter(
+            atom[:3]
+            for template in plan.templates
+            for atom in (*template.atoms, template.joined)
+            if atom and atom.field < plan.layout.n_fields
+        )
+        places: Counter[tuple[int, int]] = Counter()
+        for (field, offset, column), n in sorted(uses.items()):
+            places[field, offset] += n * (column != NONE)
+        positions = [place for place, n in places.most_common() if n]
+        self.positions = np.array(positions, np.int64).reshape(-1, 2)
+        self.contexts = list(range(min(N_CONTEXTS, len(positions))))
+
+        names = {field: name.rpartition(".")[2] for name, field in plan.layout.values.items()}
+        self.columns: dict[str, list[int]] = {}
+        self.values: dict[str, list[int]] = {}
+        for field, offset, column in sorted(uses):
+            if column == NONE:
+                self.values.setdefault(names[field], []).append(field)
+            else:
+                place = positions.index((field, offset))
+                self.columns.setdefault(plan.columns[column], []).append(place)
+        if with_pairs and self.by_character:
+            self.columns[PAIRS] = []
+
+    def column(self, batch: Batch, name: str) -> Ints:
+        if name != PAIRS:
+            return batch.columns[self.plan.columns.index(name)]
+        following = np.roll(batch.columns[0], -1)
+        following[batch.bounds[1:] - 1] = NONE
+        return combine([batch.columns[0].view(np.uint64), following.view(np.uint64)]).view(np.int64)
+
+    def tokens(self, bounds: Ints, rows: Rows) -> Ints:
+        """The token of the batch at each position, or one past the last where there is none."""
+        fields = rows.states[:, self.positions[:, 0]]
+        first, stop = bounds[rows.sentences, None], bounds[rows.sentences + 1, None]
+        tokens = first + fields + self.positions[:, 1]
+        return np.where((fields != NONE) & (tokens >= first) & (tokens < stop), tokens, bounds[-1])
+
+    def vocabularies(self, batch: Batch, states: Iterable[Ints]) -> list[Ints]:
+        """What each column, and then each kind of value, has twice or more in training.
+
+        The rest teach the embedding of the unknown.
+        """
+        seen: list[list[Ints]] = [[self.column(batch, name)] for name in self.columns]
+        seen += [[] for _ in self.values]
+        for some in states:
+            for parts, fields in zip(seen[len(self.columns) :], self.values.values()):
+                values, counts = np.unique(some[:, fields], return_counts=True)
+                parts += [values, values[counts > 1]]
+        counted = (np.unique(np.concatenate(parts), return_counts=True) for parts in seen)
+        return [values[counts > 1] for values, counts in counted]
+
+
+def look_up(vocabulary: Ints | Keys, values: Ints | Keys) -> Ints:
+    """Places in a rising vocabulary, from 1, and 0 for the unknown."""
+    if not len(vocabulary):
+        return np.zeros(values.shape, np.int64)
+    places = vocabulary.searchsorted(values, side="right")
+    return places * (vocabulary[places - 1] == values)

@@ -1,0 +1,169 @@
+"""The networks: from embedded atoms, through one hidden layer, to a score for each action."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, from_numpy, nn
+from torch.nn import functional
+
+from zpar_py.arrays import Batch, Ints
+from zpar_py.neural.atoms import Atoms, look_up
+from zpar_py.neural.lattice import Rows
+from zpar_py.systems.layout import NONE
+from zpar_py.templates import Plan
+
+KINDS = ("feedforward", "recurrent", "bidirectional")
+ERROR = 0  # the first output; the actions follow it
+IMPOSSIBLE = -1e4  # finite, so that a state with no legal action still has a gradient
+LARGE = 2000  # rows of a table, above which it gets sparse gradients
+
+
+class Design(NamedTuple):
+    kind: str
+    widths: list[int]  # of the embeddings of each table
+    hidden: int = 200
+    context: int = 100  # of each direction's LSTM
+    is_local: bool = True  # its scores are log-probabilities, and not raw outputs
+    error_states: bool = False
+    has_perceptron: bool = False  # on top of the other layers
+    weight: int = 16  # of a score of 1, in perceptron steps
+
+
+class Text(NamedTuple):
+    """What is computed once for a batch: a vector for each token, and a last for no token."""
+
+    bounds: Ints
+    vectors: list[Tensor]  # for each column, or else from the two LSTMs
+
+
+class Memory(NamedTuple):
+    """The hidden layer of the last rows that were scored."""
+
+    rows: Ints
+    hidden: Tensor
+
+
+class Network(nn.Module):
+    """One of three kinds, where x is the embeddings of a state's atoms:
+
+    - ``feedforward`` (Chen and Manning 2014): h = (Wx + b)³.
+    - ``recurrent`` (Xu 2016): h = tanh(Wx + Uh' + the last action's embedding), with the h' of the
+      state before.
+    - ``bidirectional``: h = relu(Wx + b), where LSTMs that read the sentence in both directions
+      stand in for the columns.
+    """
+
+    def __init__(self, plan: Plan, design: Design, vocabularies: list[Ints]) -> None:
+        super().__init__()
+        self.design, self.vocabularies = design, vocabularies
+        self.atoms = atoms = Atoms(plan, design.kind == "bidirectional")
+        self.tables = nn.ModuleList(
+            nn.Embedding(1 + len(known), width, sparse=len(known) > LARGE)
+            for known, width in zip(vocabularies, design.widths, strict=True)
+        )
+        widths, value_widths = (
+            design.widths[: len(atoms.columns)],
+            design.widths[len(atoms.columns) :],
+        )
+        self.places = list(atoms.columns.values())
+        self.lstms = nn.ModuleList()
+        if design.kind == "bidirectional" and widths:
+            self.lstms.extend(nn.LSTM(sum(widths), design.context) for _ in range(2))
+            widths, self.places = [2 * design.context], [atoms.contexts]
+        self.absent = nn.ParameterList(torch.zeros(1, width) for width in widths)
+        read = zip(widths + value_widths, [*self.places, *atoms.values.values()], strict=True)
+        self.first = nn.Linear(sum(width * len(each) for width, each in read), design.hidden)
+        n_outputs = 1 + plan.layout.n_actions
+        if design.kind == "recurrent":
+            self.recurrence = nn.Linear(design.hidden, design.hidden, bias=False)
+            self.previous = nn.Embedding(n_outputs, design.hidden)
+        self.output = nn.Linear(design.hidden, n_outputs)
+        if design.has_perceptron:
+            self.perceptron = nn.Linear(design.hidden + n_outputs, n_outputs)
+
+    def read(self, batch: Batch, dropout: float = 0) -> Text:
+        vectors = [
+            table(from_numpy(look_up(known, self.atoms.column(batch, name))))
+            for name, table, known in zip(self.atoms.columns, self.tables, self.vocabularies)
+        ]
+        if self.lstms:
+            vectors = [self.in_context(_dropped(torch.cat(vectors, 1), dropout), batch.bounds)]
+        pairs = zip(vectors, self.absent)
+        return Text(batch.bounds, [torch.cat([_dropped(v, dropout), last]) for v, last in pairs])
+
+    def in_context(self, vectors: Tensor, bounds: Ints) -> Tensor:
+        """Padding follows a sentence in both directions, so it never reaches a token's output."""
+        sizes = np.diff(bounds)
+        sentences = np.repeat(np.arange(len(sizes)), sizes)
+        forward = np.arange(len(vectors)) - bounds[sentences]
+        outputs = []
+        for lstm, times in zip(self.lstms, [forward, sizes[sentences] - 1 - forward]):
+            slots = from_numpy(times * len(sizes) + sentences)
+            padded = vectors.new_zeros(sizes.max() * len(sizes), vectors.shape[1])
+            output, _ = lstm(padded.index_copy(0, slots, vectors).unflatten(0, (-1, len(sizes))))
+            outputs.append(output.flatten(0, 1).index_select(0, slots))
+        return torch.cat(outputs, 1)
+
+    def forward(
+        self, text: Text, rows: Rows, memory: Memory | None = None, dropout: float = 0
+    ) -> tuple[Tensor, Memory | None]:
+        """For each row, the scores of ERROR and of each action.
+
+        `rows` has all branches of its items if the network is local. Their parents are among them
+        or in `memory`.
+        """
+        hidden = self.first(self.embed(text, rows))
+        if self.design.kind == "recurrent":
+            hidden, memory = self.recur(hidden, rows, memory)
+        else:
+            hidden = hidden**3 if self.design.kind == "feedforward" else hidden.relu()
+        is_legal = np.column_stack([np.full(len(hidden), self.design.error_states), rows.legal])
+        scores = self.output(_dropped(hidden, dropout)).where(from_numpy(is_legal), IMPOSSIBLE)
+        if self.design.is_local or self.design.has_perceptron:
+            scores = scores - log_totals(scores.logsumexp(1), rows.items)[:, None]
+        if self.design.has_perceptron:
+            scores = self.perceptron(torch.cat([hidden, scores.exp()], 1))
+        return scores, memory
+
+    def embed(self, text: Text, rows: Rows) -> Tensor:
+        tokens, n_columns = self.atoms.tokens(text.bounds, rows), len(self.atoms.columns)
+        parts = [
+            functional.embedding(from_numpy(tokens.take(places, axis=1)), vectors)
+            for vectors, places in zip(text.vectors, self.places)
+        ]
+        for i, fields in enumerate(self.atoms.values.values(), n_columns):
+            values = rows.states.take(fields, axis=1)
+            parts.append(self.tables[i](from_numpy(look_up(self.vocabularies[i], values))))
+        return torch.cat([part.flatten(1) for part in parts], 1)
+
+    def recur(self, inputs: Tensor, rows: Rows, memory: Memory | None) -> tuple[Tensor, Memory]:
+        memory = memory or Memory(np.array([NONE]), inputs.new_zeros(1, self.design.hidden))
+        inputs = inputs + self.previous(from_numpy(1 + rows.previous))
+        bounds = np.flatnonzero(np.diff(rows.depths, prepend=NONE, append=NONE))
+        levels = []
+        for level, (first, stop) in zip(inputs.split(np.diff(bounds).tolist()), pairwise(bounds)):
+            parents = from_numpy(memory.rows.searchsorted(rows.parents[first:stop]))
+            level = (level + self.recurrence(memory.hidden.index_select(0, parents))).tanh()
+            memory = Memory(rows.numbers[first:stop], level)
+            levels.append(level)
+        return torch.cat(levels), memory
+
+
+def log_totals(scores: Tensor, items: Ints) -> Tensor:
+    """For each row, log Σ exp over the rows of its item, which are neighbours."""
+    is_first = np.append(True, items[1:] != items[:-1])
+    if is_first.all():
+        return scores
+    groups = from_numpy(is_first.cumsum() - 1)
+    top = np.maximum.reduceat(scores.detach().numpy(), np.flatnonzero(is_first))
+    shift = from_numpy(top)[groups]
+    totals = scores.new_zeros(len(top)).index_add(0, groups, (scores - shift).exp())
+    return shift + totals.log()[groups]
+
+
+def _dropped(vectors: Tensor, share: float) -> Tensor:
+    return functional.dropout(vectors, share) if share else vectors

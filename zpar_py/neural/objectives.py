@@ -1,0 +1,35 @@
+"""The losses. A sequence's score ρ is the sum of the scores of its actions.
+
+`gold` is ρ of the gold sequence, and `rivals` ρ of each other one in the beam, after as many steps.
+"""
+
+from __future__ import annotations
+
+import torch
+from torch import Tensor
+
+
+def local(log_probabilities: Tensor) -> Tensor:
+    """Cross-entropy: −Σ log p(the right action | its state)."""
+    return -log_probabilities.sum()
+
+
+def likelihood(gold: Tensor, rivals: Tensor) -> Tensor:
+    """Zhou (2015) and Andor (2016): log Σ exp ρ(y) − ρ(gold), over the beam and gold."""
+    return torch.cat([gold[None], rivals]).logsumexp(0) - gold
+
+
+def perceptron(gold: Tensor, rivals: Tensor) -> Tensor:
+    """Weiss (2015): max ρ(y) − ρ(gold), whose gradient is the perceptron's Φ(best) − Φ(gold)."""
+    return torch.cat([rivals, gold[None]]).max(0).values - gold
+
+
+def violation(gold: Tensor, rivals: Tensor) -> Tensor:
+    """Watanabe and Sumita (2015): max(0, 1 − ρ(gold) + Σ p(y) ρ(y)), over the y that beat gold."""
+    above = rivals[rivals >= gold]
+    return (1 - gold + above.softmax(0) @ above).relu() * (len(above) > 0)
+
+
+def expected_f1(scores: Tensor, f1: Tensor) -> Tensor:
+    """Xu (2016): −Σ p(y) F(y), over a list of whole analyses."""
+    return -scores.softmax(0) @ f1

@@ -1,0 +1,135 @@
+"""Trains a stage in phases: the perceptron, local pre-training, and an objective on the beam."""
+
+from __future__ import annotations
+
+from copy import deepcopy
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import torch
+
+from zpar_py.arrays import Weights
+from zpar_py.neural import building, torch_threads
+from zpar_py.neural.course import Course
+from zpar_py.neural.network import Design, Network
+from zpar_py.neural.phase import Phase, Schedule
+from zpar_py.neural.stage import NeuralStage
+from zpar_py.sentence import Sentence
+from zpar_py.settings import Search
+from zpar_py.stage import Stage
+from zpar_py.tasks import Task
+from zpar_py.training.development import better, record_scores
+
+if TYPE_CHECKING:
+    from zpar_py.training.loop import Trainer
+
+BEAM_SIZE = 8
+WEIGHTS = (4, 8, 16, 32)  # of a network against sparse weights, to try on development data
+DESIGNS = {
+    "feedforward": Design("feedforward", []),
+    "recurrent": Design("recurrent", []),
+    "combined": Design("bidirectional", []),
+    # With this weight, a supertagger's margin keeps the categories above 0.007 of the best.
+    "bidirectional": Design("bidirectional", [], weight=8),
+}
+# All chosen on development data. The epochs are for 200,000 words; see `Schedule.suited_to`.
+SCHEDULES = {
+    "local": Schedule(epochs=10, rate=2e-3, dropout=0.25, hidden_dropout=0.3),
+    "global": Schedule(epochs=4, rate=5e-4, dropout=0.25),
+    "perceptron": Schedule(epochs=3, rate=1e-3, dropout=0.25),
+    "violation": Schedule(epochs=4, rate=5e-4, dropout=0.25),
+    "expected-f1": Schedule(epochs=3, rate=5e-4, dropout=0.25),
+}
+
+
+def fit(
+    trainer: Trainer, task: Task[Any], examples: list[Sentence], dev: list[Sentence], title: str
+) -> Stage:
+    with torch.random.fork_rng(devices=[]), torch_threads(trainer.threads):
+        torch.manual_seed(trainer.seed)
+        return _Training(trainer, task, examples, dev, title).run()
+
+
+class _Training:
+    def __init__(
+        self,
+        trainer: Trainer,
+        task: Task[Any],
+        examples: list[Sentence],
+        dev: list[Sentence],
+        title: str,
+    ) -> None:
+        self.trainer, self.dev, self.title = trainer, dev, title
+        self.scoring, self.initial = trainer.scoring[task.name], trainer.initial.get(task.name)
+        self.n_words = sum(map(len, examples))
+        none = Weights(np.zeros(0, np.uint64), *np.zeros((3, 0), np.int32))
+        if self.scoring.scorer in ("sparse", "combined"):
+            perceptron = replace(trainer, scoring={}, epochs=None)
+            self.sparse = stage = perceptron.fit(task, examples, dev, title)
+            task, templates, search = stage.task, stage.templates, replace(stage.search, margin=0)
+        else:
+            task = self.initial.task.extended(task, examples) if self.initial else task
+            templates, _, _ = trainer.preset(task, self.n_words)
+            is_greedy = self.scoring.objective == "local" and not self.scoring.error_states
+            search = Search(trainer.beam_size or (1 if is_greedy else BEAM_SIZE))
+            self.sparse = Stage(task, templates, search, none, trainer.backend, {})
+        self.search = search
+        self.course = Course(Stage(task, templates, search, none, trainer.backend, {}), examples)
+        self.record = {"sentences": len(examples), "words": self.n_words}
+        self.record |= {name: getattr(self.scoring, name) for name in self.scoring._fields[:3]}
+
+    def run(self) -> Stage:
+        scorer, objective, error_states, vectors = self.scoring
+        plan, network = self.sparse.plan, None
+        if scorer != "sparse":
+            if isinstance(self.initial, NeuralStage):
+                source, is_new = self.initial.network, False
+            else:
+                states = self.course.oracle_states()
+                source = building.untrained(
+                    plan, DESIGNS[scorer], self.course.batch, states, vectors
+                )
+                is_new = True
+            design = source.design._replace(error_states=error_states, has_perceptron=False)
+            if is_new or objective == "local":
+                stage = self.locally(building.derived(source, plan, design._replace(is_local=True)))
+                if objective == "local":
+                    return stage
+                source, design = stage.network, stage.network.design
+            design = design._replace(
+                is_local=objective == "expected-f1", has_perceptron=objective == "perceptron"
+            )
+            network = building.derived(source, plan, design)
+        return self.phase(objective, self.sparse, network, self.search)
+
+    def locally(self, network: Network) -> NeuralStage:
+        """The network learns alone. If there are sparse weights, it then finds its own weight."""
+        is_alone = not len(self.sparse.weights.keys)
+        is_final = is_alone and self.scoring.objective == "local"
+        search = self.search if is_final else Search(1)
+        stage = self.phase("local", self.course.bare, network, search)
+        assert isinstance(stage, NeuralStage)
+        if is_alone:
+            return stage
+        s, best = self.sparse, None
+        record = {name: value for name, value in stage.training.items() if name != "dev"}
+        sparse = Stage(s.task, s.templates, self.search, s.weights, s.backend, record)
+        for weight in WEIGHTS if self.dev else [network.design.weight]:
+            both = NeuralStage(sparse, deepcopy(stage.network))
+            both.network.design = network.design._replace(weight=weight)
+            self.trainer.say(f"{self.title}, weight {weight}{record_scores(both, self.dev)}")
+            best = better(best, both)
+        assert best is not None
+        return best
+
+    def phase(
+        self, objective: str, sparse: Stage, network: Network | None, search: Search
+    ) -> Stage:
+        schedule = SCHEDULES[objective].suited_to(self.n_words)
+        if self.trainer.epochs and objective == self.scoring.objective:
+            schedule = schedule._replace(epochs=self.trainer.epochs)
+        s, record = sparse, self.record | schedule._asdict()
+        stage = Stage(s.task, s.templates, search, s.weights, s.backend, record)
+        phase = Phase(self.trainer, self.course, self.dev, objective, schedule, stage, network)
+        return phase.run(f"{self.title}, {objective}")
