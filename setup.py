@@ -15,7 +15,7 @@ PACKAGE = Path("zpar_py")
 flags = [] if sys.platform == "win32" else ["-O3", "-g0"]
 if CHECKED:
     # Cython checks arrays, the sanitizer checks pointers, and the portable kernels get their turn.
-    flags = ["-O1", "-g", "-fsanitize=address", "-DZP_PORTABLE"]
+    flags = ["-O0", "-g1", "-fsanitize=address", "-DZP_PORTABLE"]
 
 
 def extension(name: str, source: Path) -> Extension:

@@ -33,12 +33,13 @@ def _tagged(gold: list[Sentence]) -> list[Any]:
 def constituents(store: Store) -> Iterator[Row]:
     yield "Corpus", "Model", "F1, gold tags", "F1, own tags"
     paper, default = recipes.CONSTITUENTS
+    brief = paper.with_options("--epochs 8")
     baseline = " ".join(BASELINE.values())
     unscored = "SHIFT FINISH UNARY LEFT RIGHT LEFT* RIGHT*: " + baseline
     for title, recipe in [
-        ("baseline templates, IDLE not scored", replace(paper, templates=unscored)),
-        ("with padding", replace(paper, templates=baseline)),
-        ("with the extended templates too: `paper`", paper),
+        ("baseline templates, IDLE not scored", replace(brief, templates=unscored)),
+        ("with padding", replace(brief, templates=baseline)),
+        ("with the extended templates too: `paper`", brief),
         ("`default`", default),
         *(
             ("`default`", replace(default, corpus=c))
@@ -54,7 +55,7 @@ def ccg(store: Store) -> Iterator[Row]:
     paper, default = recipes.CCG
     given = "gold tags, given candidates"
     for recipe, title, inputs, beam_size in [
-        (paper, given, _tagged, 16),
+        (paper.with_options("--epochs 8"), given, _tagged, 16),
         (default, given, _tagged, 16),
         (default.with_options("--beam 1"), given, _tagged, 1),
         (replace(default, has_candidates=False), "plain words", _words, 16),

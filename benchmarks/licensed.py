@@ -43,7 +43,7 @@ def prepare(store: Store, name: str) -> Store | None:
             files[split] = list(store.data.glob("icwb2-data/" + path.format(name.split("_")[1])))
     if not all(files.values()):
         return None
-    own = Store(store.folder / "licensed", store.folder)
+    own = Store(store.folder / "licensed", store.folder, store.n_seeds)
     for split, paths in files.items():
         target = own.corpus(name).path(split)
         target.parent.mkdir(parents=True, exist_ok=True)

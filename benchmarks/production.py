@@ -69,10 +69,10 @@ def fine_tuning(store: Store) -> Iterator[Row]:
     train, dev, test = (corpus.read(split) for split in ("train", "dev", "test"))
     others = [sentence for sentence in train if not _is_email(sentence)]
     few, gold = list(filter(_is_email, train))[:500], list(filter(_is_email, dev + test))
-    base = zpar_py.train("pipeline", others, quiet=True)
+    base = zpar_py.train("pipeline", others, preset="fast", quiet=True)
     for title, model in [
         ("the other genres", base),
-        ("500 sentences of e-mail", zpar_py.train("pipeline", few, quiet=True)),
+        ("500 sentences of e-mail", zpar_py.train("pipeline", few, preset="fast", quiet=True)),
         (
             "the first, fine-tuned on the second",
             zpar_py.train("pipeline", few, init=base, quiet=True),

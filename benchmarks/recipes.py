@@ -13,7 +13,7 @@ from processes import ZPAR_PY, Cost, cost_of
 import zpar_py
 
 PRESETS = ("paper", "default", "fast")
-LANGUAGES = ("en_ewt", "fr_sequoia", "vi_vtb", "th_tud", "hu_szeged", "la_perseus", "zh_gsd")
+LANGUAGES = ("fr_sequoia", "vi_vtb", "th_tud", "hu_szeged", "la_perseus", "zh_gsd")
 
 
 @dataclass(frozen=True)
@@ -25,13 +25,14 @@ class Recipe:
     options: str = ""  # more of them, for `zpar-py train`
     templates: str = ""  # in place of the preset's
     has_candidates: bool = False
+    init: Recipe | None = None
 
     @property
     def name(self) -> str:
         edition = self.templates and f"{zlib.crc32(self.templates.encode()):x}"
         parts = [self.task, self.preset, self.corpus, self.tags, edition]
         parts += [*self.options.replace("--", "").split(), "given" * self.has_candidates]
-        return "-".join(filter(None, parts))
+        return "-".join(filter(None, [*parts, self.init and f"from-{self.init.name}"]))
 
     @property
     def title(self) -> str:
@@ -57,9 +58,13 @@ class Store:
 
     data: Path
     folder: Path
+    n_seeds: int = 3
 
     def corpus(self, name: str) -> Corpus:
         return Corpus(self.data, name)
+
+    def seeded(self, recipe: Recipe) -> list[Recipe]:
+        return [recipe.with_options(f"--seed {seed}" * (seed > 0)) for seed in range(self.n_seeds)]
 
     def path(self, recipe: Recipe) -> Path:
         """The model's file, which is trained first if it is not there."""
@@ -87,5 +92,6 @@ class Store:
         for split in ("train", "dev") * recipe.has_candidates:
             arguments += ["--candidates", corpus.path(split, CANDIDATES)]
         arguments += ["--tags", recipe.tags] if recipe.tags else []
+        arguments += ["--init", self.path(recipe.init)] if recipe.init else []
         options = ["--from", corpus.format, "--preset", recipe.preset, *recipe.options.split()]
         return [*arguments, *options]

@@ -16,7 +16,6 @@ import zpar_py
 from zpar_py.settings import UPDATES
 from zpar_py.systems.arc_eager import PAPER
 
-SEEDS = (0, 1, 2)
 BEAM_SIZES = (1, 4, 16, 64)
 PARSER = recipes.PARSE[0]
 NARROWER = PARSER.with_options("--beam 8 --epochs 6")
@@ -57,14 +56,17 @@ def _score(store: Store, recipe: Recipe, metric: str, beam_size: int | None = No
 
 
 def published(store: Store) -> Iterator[Row]:
-    yield "Model", "Corpus", "Score", "Ours: mean (range)", "Published", "Comparable?"
+    title = (
+        f"Ours: mean (range) of {store.n_seeds} seeds" if store.n_seeds > 1 else "Ours, one seed"
+    )
+    yield "Model", "Corpus", "Score", title, "Published", "Comparable?"
     for recipe, metric, figure, remark in ROWS:
         is_licensed = recipe.corpus in licensed.SPLITS or recipe.corpus.startswith("sighan")
         ours = "**not run**"
         if found := licensed.prepare(store, recipe.corpus) if is_licensed else store:
-            seeded = (recipe.with_options(f"--seed {seed}" * (seed > 0)) for seed in SEEDS)
-            scores = [_score(found, each, metric) for each in seeded]
-            ours = f"{mean(scores):.2f} ({min(scores):.2f} to {max(scores):.2f})"
+            scores = [_score(found, each, metric) for each in store.seeded(recipe)]
+            ours = f"{mean(scores):.2f}"
+            ours += f" ({min(scores):.2f} to {max(scores):.2f})" * (len(scores) > 1)
         yield recipe.task, f"`{recipe.corpus}`", f"`{metric}`", ours, figure, remark
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import accuracy
 import family
+import networks
 import production
 import report
 import reproduce
@@ -28,6 +29,8 @@ TABLES: dict[str, Callable[[Store], Iterable[Row]]] = {
     "decoding": scaling.decoding,
     "training": scaling.training,
     "footprint": scaling.footprint,
+    "scorers": networks.scorers,
+    "expected-f1": networks.expected_f1,
     "published": reproduce.published,
     "beams": reproduce.beams,
     "updates": reproduce.updates,
@@ -39,7 +42,7 @@ SETS = {"reproduce": ["published", *STUDIES], "all": ["speed", *TABLES]}
 
 def _rows(name: str, options: Namespace) -> list[Row]:
     """The modules that need the `bench` extra are imported only where they are used."""
-    store = Store(options.data, options.models)
+    store = Store(options.data, options.models, options.seeds)
     picture = (report.DOCS if options.publish else store.folder) / f"{name}.png"
     if name not in ("speed", *STUDIES):
         return list(TABLES[name](store))
@@ -60,6 +63,7 @@ def main() -> None:
     add("data", metavar="DATA", type=Path, help="the folder of corpora")
     add("tables", metavar="TABLE", nargs="*", help=f"of {', '.join(known)} (default: all)")
     add("--models", type=Path, default=Path(__file__).with_name("models"), help="their folder")
+    add("--seeds", type=int, choices=range(1, 11), metavar="N", default=3, help="default: 3")
     add("--publish", action="store_true", help="write the tables and the plots into the docs")
     add(
         "--zpar",

@@ -37,7 +37,7 @@ def decoding(store: Store) -> Iterator[Row]:
         model, gold = store.load(recipe), store.corpus(recipe.corpus).read("test")
         inputs = unannotated(recipe.task, gold)
         reference = store.load(recipe, "numpy")
-        one, two = (_decoder(model, inputs * (LARGE[recipe.task] // 4), n) for n in (1, 2))
+        one, two = (_decoder(model, inputs * (LARGE[recipe.task] // 10), n) for n in (1, 2))
         long, short = (_decoder(model, _rejoined(recipe.task, gold, n)) for n in (2000, 20))
         yield (
             recipe.title,
@@ -94,7 +94,8 @@ def _command_share(store: Store, recipe: Recipe) -> list[float]:
             joiner = " " * (recipe.task == "tag")
             path.write_text("".join(f"{joiner.join(line)}\n" for line in inputs), "utf-8")
         command = ZPAR_PY, "run", store.path(recipe), path, "-o", Path(folder, "output")
-        return _ratio(_decoder(store.load(recipe), inputs), lambda: cost_of(*command).seconds)
+        in_memory = _decoder(store.load(recipe), inputs)
+        return [in_memory() / cost_of(*command).seconds for _ in range(3)]
 
 
 def _rejoined(task: str, gold: list[Sentence], length: int) -> list[Any]:

@@ -59,8 +59,8 @@ def races(store: Store, zpar: Sequence[Sequence[str]]) -> list[Race]:
         race("Joint tagging", "joint F", recipes.SEGTAG, peers.rjieba(tagged)._replace(score=None)),
         race("Tagging", "UPOS", recipes.TAG, peers.crfsuite(store, english)),
         race("Parsing", "LAS", recipes.PARSE, udpipe, peers.udpipe(store, 1)),
-        race("Constituents", "F1", recipes.CONSTITUENTS, udpipe),
-        race("CCG", "LF", recipes.CCG, udpipe),
+        race("Constituents", "F1", recipes.CONSTITUENTS[1:], udpipe),
+        race("CCG", "LF", recipes.CCG[1:], udpipe),
         _run(
             "Text to trees",
             "LAS",

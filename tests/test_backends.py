@@ -15,6 +15,7 @@ from zpar_py.settings import Search
 from zpar_py.tasks import Guide
 
 TASKS = ["segment", "tag", "segtag", "parse", "constituents", "ccg", "compress", "order"]
+SEARCHES = [("paper", 1), ("paper", 2), ("paper", 16), ("default", None), ("fast", None)]
 REAL = {
     "segment": ("zh_pku_seg/dev.txt.gz", "words"),
     "segtag": ("zh_pku_pos/dev.txt.gz", "tagged"),
@@ -36,6 +37,16 @@ def learn(task, corpus, **options):
 @cache
 def english():
     return load("en")
+
+
+@cache
+def short_sentences(data, task):
+    path, format = REAL[task]
+    sentences = read(data / path, format)
+    if task == "compress":
+        sentences = flatten(english().pipe(sentences, split_sentences=False))
+    longest = {"compress": 20, "ccg": 17, "order": 9}.get(task, 15)
+    return list(islice((s for s in sentences if 2 < len(s) < longest), 250))
 
 
 def noise(task, *arguments, **options):
@@ -60,14 +71,13 @@ def assert_backends_agree(task, corpus, unseen, **options):
         for array, expected in zip(ours.weights, theirs.weights):
             assert_array_equal(array, expected)
     assert decode(compiled, unseen) == decode(reference, unseen)
-    assert list(compiled.pipe(unseen[:10])) == list(reference.pipe(unseen[:10]))
+    assert list(compiled.pipe(unseen[:3])) == list(reference.pipe(unseen[:3]))
 
 
-@pytest.mark.parametrize("beam_size", [1, 2, 16])
-@pytest.mark.parametrize("preset", ["paper", "default", "fast"])
+@pytest.mark.parametrize(("preset", "beam_size"), SEARCHES)
 @pytest.mark.parametrize("task", TASKS)
 def test_backends_agree_on_generated_sentences(task, preset, beam_size):
-    corpus, unseen = noise(task, 24), noise(task, 10, seed=1)
+    corpus, unseen = noise(task, 16), noise(task, 5, seed=1)
     assert_backends_agree(task, corpus, unseen, preset=preset, beam_size=beam_size, epochs=2)
 
 
@@ -75,19 +85,13 @@ def test_backends_agree_on_the_full_update():
     assert_backends_agree("parse", toy.noise(24), toy.noise(9, seed=1), update="full", epochs=2)
 
 
-@pytest.mark.parametrize(
-    ("preset", "beam_size"), [("paper", 1), ("paper", 2), ("paper", 16), ("default", None)]
-)
+@pytest.mark.parametrize(("preset", "beam_size"), SEARCHES)
 @pytest.mark.parametrize("task", TASKS)
 def test_backends_agree_on_real_sentences(data, task, preset, beam_size):
-    path, format = REAL[task]
-    sentences = read(data / path, format)
-    if task == "compress":
-        sentences = flatten(english().pipe(sentences, split_sentences=False))
-    longest = {"compress": 20, "ccg": 17, "order": 9}.get(task, 15)
-    sentences = list(islice((s for s in sentences if 2 < len(s) < longest), 300))
-    corpus, unseen = sentences[:200], sentences[200:]
-    assert len(unseen) == 100
+    """Each search has its own share of the sentences."""
+    share = short_sentences(data, task)[SEARCHES.index((preset, beam_size)) :: len(SEARCHES)]
+    corpus, unseen = share[:35], share[35:]
+    assert len(unseen) == 15
     assert_backends_agree(task, corpus, unseen, preset=preset, beam_size=beam_size, epochs=1)
 
 

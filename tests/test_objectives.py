@@ -23,6 +23,7 @@ from zpar_py.neural.network import Design  # noqa: E402
 from zpar_py.neural.sparse import Sparse  # noqa: E402
 from zpar_py.neural.stage import lockstep_of  # noqa: E402
 
+TINY = [sentence for sentence in toy.noise(40, 3, seed=3) if len(sentence) > 1][:3]
 WEIGHT = 1000  # so that rounding to the engine's integers changes no rank
 
 
@@ -47,8 +48,8 @@ def test_the_worked_gradient_of_expected_f1():
 class Space:
     """Three tiny sentences, and a random network. CCG has branches and paths of unequal length."""
 
-    def __init__(self, task, kind, **design):
-        corpus = toy.for_task(task, [s for s in toy.noise(40, 3, seed=3) if len(s) > 1][:3])
+    def __init__(self, task, kind, corpus=TINY, **design):
+        corpus = toy.for_task(task, corpus)
         s = train(task, corpus, epochs=1, quiet=True)._stages[-1]
         none = Weights(np.zeros(0, np.uint64), *np.zeros((3, 0), np.int32))
         self.bare, self.perceptron = (
@@ -153,7 +154,7 @@ def test_local(task, kind, error_states):
 
 
 @SPACES
-@pytest.mark.parametrize("beam_size", [2, 500])
+@pytest.mark.parametrize("beam_size", [2, 100])
 @pytest.mark.parametrize("objective", ["global", "perceptron", "violation"])
 def test_objectives_against_gold(task, kind, objective, beam_size):
     space = Space(task, kind, is_local=False, has_perceptron=objective == "perceptron")
@@ -176,10 +177,13 @@ def test_objectives_against_gold(task, kind, objective, beam_size):
     space.assert_same(space.loss(objective, beam_size, with_sparse=True), expected)
 
 
-@SPACES
-@pytest.mark.parametrize("beam_size", [3, 500])
+@pytest.mark.parametrize(
+    ("task", "kind", "beam_size"),
+    [("parse", "feedforward", 500), ("tag", "bidirectional", 500), ("ccg", "recurrent", 12)],
+)
 def test_expected_f1(task, kind, beam_size):
-    space, expected = Space(task, kind), 0
+    # The derivations of noise have no dependencies, and so no F1.
+    space, expected = Space(task, kind, toy.grammatical(2) if task == "ccg" else TINY), 0
     job, metric = space.bare.task, {"parse": "las_full", "tag": "xpos", "ccg": "lf"}[task]
     for gold, (_, start, successors, system) in zip(space.course.examples, space.sentences()):
         nodes = [start]

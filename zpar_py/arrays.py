@@ -30,7 +30,7 @@ class Paths(NamedTuple):
 
     def take(self, numbers: Ints) -> Paths:
         """The lists with these numbers, which may repeat."""
-        places, bounds = _pieces(self.bounds, numbers)
+        places, bounds = places_of(self.bounds, numbers)
         return Paths(self.actions.take(places), bounds)
 
 
@@ -50,7 +50,7 @@ class Batch(NamedTuple):
         return Batch(self.columns[:, first:stop], np.array([0, stop - first]), choices)
 
     def take(self, numbers: Ints) -> Batch:
-        tokens, bounds = _pieces(self.bounds, numbers)
+        tokens, bounds = places_of(self.bounds, numbers)
         choices = self.choices and self.choices.take(tokens)
         return Batch(self.columns.take(tokens, axis=1), bounds, choices)
 
@@ -125,7 +125,7 @@ def bounds_of(sizes: NDArray[Any]) -> Ints:
     return bounds
 
 
-def _pieces(bounds: Ints, numbers: Ints) -> tuple[Ints, Ints]:
+def places_of(bounds: Ints, numbers: Ints) -> tuple[Ints, Ints]:
     """The places that some pieces take up, and their bounds when they are laid end to end."""
     firsts = bounds.take(numbers)
     sizes = bounds.take(numbers + 1) - firsts

@@ -9,48 +9,42 @@ import numpy as np
 
 from zpar_py.arrays import Batch, Ints, Keys
 from zpar_py.columns.words import combine
+from zpar_py.errors import InputError
 from zpar_py.neural.lattice import Rows
 from zpar_py.systems.layout import NONE
 from zpar_py.templates import Plan
 
 PAIRS = "pairs"  # a column of our own: each character with the next
-N_CONTEXTS = 3
+N_CONTEXTS = 3  # positions that are enough, where LSTMs have read the sentence
 
 
 class Atoms:
-    """The distinct atoms of a plan, but for those over spans, in tables that share embeddings.
+    """What the templates of a plan read, but for spans.
 
-    `columns` lists for each column the `positions` at which it is read. `values` lists fields under
-    the last part of their names, so that ``S0.L`` and ``S0l.L`` share a table. `contexts` are the
-    positions that most templates read.
+    A network gets all the `columns` at each of the `positions`, a field and an offset. `values`
+    lists fields under the last part of their names, so that ``S0.L`` and ``S0l.L`` share embeddings.
     """
 
-    def __init__(self, plan: Plan, with_pairs: bool) -> None:
+    def __init__(self, plan: Plan, has_lstms: bool) -> None:
         self.plan, self.by_character = plan, plan.columns[0] == "c"
-        uses = Counter(
-            atom[:3]
+        atoms = sorted(
+            atom
             for template in plan.templates
             for atom in (*template.atoms, template.joined)
             if atom and atom.field < plan.layout.n_fields
         )
-        places: Counter[tuple[int, int]] = Counter()
-        for (field, offset, column), n in sorted(uses.items()):
-            places[field, offset] += n * (column != NONE)
-        positions = [place for place, n in places.most_common() if n]
-        self.positions = np.array(positions, np.int64).reshape(-1, 2)
-        self.contexts = list(range(min(N_CONTEXTS, len(positions))))
+        uses = Counter((atom.field, atom.offset) for atom in atoms if atom.column != NONE)
+        if not uses:
+            raise InputError("a network needs a template that reads a token")
+        commonest = uses.most_common(N_CONTEXTS if has_lstms else None)
+        self.positions = np.array([position for position, _ in commonest])
+        self.columns = sorted({plan.columns[a.column] for a in atoms if a.column != NONE})
+        self.columns += [PAIRS] * (has_lstms and self.by_character)
 
         names = {field: name.rpartition(".")[2] for name, field in plan.layout.values.items()}
-        self.columns: dict[str, list[int]] = {}
         self.values: dict[str, list[int]] = {}
-        for field, offset, column in sorted(uses):
-            if column == NONE:
-                self.values.setdefault(names[field], []).append(field)
-            else:
-                place = positions.index((field, offset))
-                self.columns.setdefault(plan.columns[column], []).append(place)
-        if with_pairs and self.by_character:
-            self.columns[PAIRS] = []
+        for field in sorted({atom.field for atom in atoms if atom.column == NONE}):
+            self.values.setdefault(names[field], []).append(field)
 
     def column(self, batch: Batch, name: str) -> Ints:
         if name != PAIRS:

@@ -42,6 +42,7 @@ def untrained(
     for module in network.modules():
         if isinstance(module, torch.nn.Embedding):
             module.weight.mul_(SPREAD)
+    network.from_tokens.weight /= len(atoms.positions) ** 0.5  # as their shares add up
     for i, (values, matrix) in given.items():
         scaled = torch.tensor(matrix * (SPREAD / (matrix.std(dtype=np.float64) or 1))).float()
         network.get_parameter(f"tables.{i}.weight")[1 + vocabularies[i].searchsorted(values)] = (
@@ -57,7 +58,8 @@ def derived(source: Network, plan: Plan, design: Design) -> Network:
     A perceptron starts as a copy of the output layer.
     """
     network = Network(plan, design, source.vocabularies)
-    if (network.atoms.columns, network.atoms.values) != (source.atoms.columns, source.atoms.values):
+    new, old = ((a.columns, a.values, a.positions.tolist()) for a in (network.atoms, source.atoms))
+    if new != old:
         raise InputError("the templates of a fine-tuned network must read the same atoms")
     number = {name: action for action, name in enumerate(plan.layout.names, 1)}
     outputs = [0, *(number[name] for name in source.atoms.plan.layout.names)]

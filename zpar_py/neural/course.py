@@ -15,9 +15,6 @@ from zpar_py.stage import Stage
 from zpar_py.tasks import Guide
 from zpar_py.training.development import task_scores
 
-N_BATCHES = 400  # in an epoch, as far as BATCH_TOKENS allows
-BATCH_TOKENS = (200, 2000)
-
 
 class Course:
     """`bare` is a stage without any weights."""
@@ -32,7 +29,7 @@ class Course:
         """In random order, each with sentences of about one length, whose searches end together."""
         sizes = np.diff(self.batch.bounds)
         order = np.argsort(sizes * shuffler.uniform(1, 1.3, len(sizes)), kind="stable")
-        n_tokens = np.clip(sizes.sum() // N_BATCHES, *BATCH_TOKENS)
+        n_tokens = min(int(1.5 * sizes.sum() ** 0.5), 2000)  # a small corpus needs small steps
         batches = np.split(order, 1 + np.flatnonzero(np.diff(sizes[order].cumsum() // n_tokens)))
         return [batches[number] for number in shuffler.permutation(len(batches))]
 

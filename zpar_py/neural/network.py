@@ -34,10 +34,13 @@ class Design(NamedTuple):
 
 
 class Text(NamedTuple):
-    """What is computed once for a batch: a vector for each token, and a last for no token."""
+    """What each token of a batch, and lastly no token, adds to the hidden layer at each position.
+
+    It is computed once, and serves all the states that look there (Chen and Manning's trick).
+    """
 
     bounds: Ints
-    vectors: list[Tensor]  # for each column, or else from the two LSTMs
+    shares: Tensor
 
 
 class Memory(NamedTuple):
@@ -54,29 +57,27 @@ class Network(nn.Module):
     - ``recurrent`` (Xu 2016): h = tanh(Wx + Uh' + the last action's embedding), with the h' of the
       state before.
     - ``bidirectional``: h = relu(Wx + b), where LSTMs that read the sentence in both directions
-      stand in for the columns.
+      stand in for the columns of each token.
     """
 
     def __init__(self, plan: Plan, design: Design, vocabularies: list[Ints]) -> None:
         super().__init__()
         self.design, self.vocabularies = design, vocabularies
-        self.atoms = atoms = Atoms(plan, design.kind == "bidirectional")
+        self.atoms = atoms = Atoms(plan, has_lstms=design.kind == "bidirectional")
         self.tables = nn.ModuleList(
             nn.Embedding(1 + len(known), width, sparse=len(known) > LARGE)
             for known, width in zip(vocabularies, design.widths, strict=True)
         )
-        widths, value_widths = (
-            design.widths[: len(atoms.columns)],
-            design.widths[len(atoms.columns) :],
-        )
-        self.places = list(atoms.columns.values())
+        width = sum(design.widths[: len(atoms.columns)])
         self.lstms = nn.ModuleList()
-        if design.kind == "bidirectional" and widths:
-            self.lstms.extend(nn.LSTM(sum(widths), design.context) for _ in range(2))
-            widths, self.places = [2 * design.context], [atoms.contexts]
-        self.absent = nn.ParameterList(torch.zeros(1, width) for width in widths)
-        read = zip(widths + value_widths, [*self.places, *atoms.values.values()], strict=True)
-        self.first = nn.Linear(sum(width * len(each) for width, each in read), design.hidden)
+        if design.kind == "bidirectional":
+            self.lstms.extend(nn.LSTM(width, design.context) for _ in range(2))
+            width = 2 * design.context
+        self.absent = nn.Parameter(torch.zeros(1, width))
+        self.from_tokens = nn.Linear(width, len(atoms.positions) * design.hidden, bias=False)
+        values = zip(design.widths[len(atoms.columns) :], atoms.values.values(), strict=True)
+        # The 1 is a constant input, for the bias.
+        self.from_values = nn.Linear(1 + sum(n * len(f) for n, f in values), design.hidden, False)
         n_outputs = 1 + plan.layout.n_actions
         if design.kind == "recurrent":
             self.recurrence = nn.Linear(design.hidden, design.hidden, bias=False)
@@ -86,14 +87,15 @@ class Network(nn.Module):
             self.perceptron = nn.Linear(design.hidden + n_outputs, n_outputs)
 
     def read(self, batch: Batch, dropout: float = 0) -> Text:
-        vectors = [
+        columns = [
             table(from_numpy(look_up(known, self.atoms.column(batch, name))))
             for name, table, known in zip(self.atoms.columns, self.tables, self.vocabularies)
         ]
+        vectors = _dropped(torch.cat(columns, 1), dropout)
         if self.lstms:
-            vectors = [self.in_context(_dropped(torch.cat(vectors, 1), dropout), batch.bounds)]
-        pairs = zip(vectors, self.absent)
-        return Text(batch.bounds, [torch.cat([_dropped(v, dropout), last]) for v, last in pairs])
+            vectors = _dropped(self.in_context(vectors, batch.bounds), dropout)
+        shares = self.from_tokens(torch.cat([vectors, self.absent]))
+        return Text(batch.bounds, shares.view(-1, self.design.hidden))
 
     def in_context(self, vectors: Tensor, bounds: Ints) -> Tensor:
         """Padding follows a sentence in both directions, so it never reaches a token's output."""
@@ -116,7 +118,7 @@ class Network(nn.Module):
         `rows` has all branches of its items if the network is local. Their parents are among them
         or in `memory`.
         """
-        hidden = self.first(self.embed(text, rows))
+        hidden = self.first_layer(text, rows)
         if self.design.kind == "recurrent":
             hidden, memory = self.recur(hidden, rows, memory)
         else:
@@ -129,16 +131,15 @@ class Network(nn.Module):
             scores = self.perceptron(torch.cat([hidden, scores.exp()], 1))
         return scores, memory
 
-    def embed(self, text: Text, rows: Rows) -> Tensor:
-        tokens, n_columns = self.atoms.tokens(text.bounds, rows), len(self.atoms.columns)
-        parts = [
-            functional.embedding(from_numpy(tokens.take(places, axis=1)), vectors)
-            for vectors, places in zip(text.vectors, self.places)
-        ]
-        for i, fields in enumerate(self.atoms.values.values(), n_columns):
-            values = rows.states.take(fields, axis=1)
-            parts.append(self.tables[i](from_numpy(look_up(self.vocabularies[i], values))))
-        return torch.cat([part.flatten(1) for part in parts], 1)
+    def first_layer(self, text: Text, rows: Rows) -> Tensor:
+        tokens = self.atoms.tokens(text.bounds, rows)
+        places = from_numpy(tokens * tokens.shape[1] + np.arange(tokens.shape[1]))
+        values = [torch.ones(len(tokens), 1)]
+        for i, fields in enumerate(self.atoms.values.values(), len(self.atoms.columns)):
+            known = look_up(self.vocabularies[i], rows.states.take(fields, axis=1))
+            values.append(self.tables[i](from_numpy(known)).flatten(1))
+        total = functional.embedding_bag(places, text.shares, mode="sum")
+        return total + self.from_values(torch.cat(values, 1))
 
     def recur(self, inputs: Tensor, rows: Rows, memory: Memory | None) -> tuple[Tensor, Memory]:
         memory = memory or Memory(np.array([NONE]), inputs.new_zeros(1, self.design.hidden))

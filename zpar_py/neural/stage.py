@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from zpar_py.reference import Lockstep
 
 MAX_ITEMS = 512  # in all the beams that are scored in one call
-MAX_TOKENS = 20_000  # likewise, were all sentences as long as the longest
+MAX_TOKENS = 8_000  # likewise, were all sentences as long as the longest
 
 
 class NeuralStage(Stage):

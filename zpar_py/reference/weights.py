@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from zpar_py.arrays import Ints, Keys, Weights, bounds_of
+from zpar_py.arrays import Ints, Keys, Weights, bounds_of, places_of
 from zpar_py.reference.features import Features
 
 if TYPE_CHECKING:
@@ -31,8 +31,10 @@ class Table:
         """For each item and action, the summed weights of the item's features."""
         rows = np.array([self.rows.get(key, -1) for key in features.keys.tolist()], np.int64)
         known = rows >= 0
+        entries, bounds = places_of(self.matrix.indptr, rows[known])
+        items = np.repeat(features.items[known], np.diff(bounds))
         sums = np.zeros((n_items, self.matrix.shape[1]), np.int64)
-        np.add.at(sums, features.items[known], self.matrix[rows[known]].toarray())
+        np.add.at(sums, (items, self.matrix.indices[entries]), self.matrix.data[entries])
         return sums
 
     def add(self, keys: Keys, actions: Ints, amounts: Ints) -> None:
