@@ -60,18 +60,22 @@ def training(store: Store) -> Iterator[Row]:
 
 
 def footprint(store: Store) -> Iterator[Row]:
-    yield "`zpar-py run en` on", "Seconds", "Peak MB"
+    yield "`zpar-py run`", "On", "Seconds", "Peak MB"
     gold = store.corpus("en_ewt").read("test")
-    text, n_words = "".join(f"{line}\n" for line in paragraphs(gold)), sum(map(len, gold))
+    raw, words = paragraphs(gold), [" ".join(sentence.words) for sentence in gold]
     with TemporaryDirectory() as folder:
         path = Path(folder, "input.txt")
         path.write_text("He does it here.\n")
         seconds, _, peaks = zip(*(cost_of(ZPAR_PY, "run", "en", path) for _ in range(N_ROUNDS)))
-        yield "one sentence", spread(seconds, ".2f"), f"{max(peaks):.0f}"
-        for copies in (4, 40, 400):
-            path.write_text(text * copies, "utf-8")
-            cost = cost_of(ZPAR_PY, "run", "en", path)
-            yield f"{n_words * copies:,} words", f"{cost.seconds:.1f}", f"{cost.megabytes:.0f}"
+        yield "`en`", "one sentence", spread(seconds, ".2f"), f"{max(peaks):.0f}"
+        for title, model, lines, sizes in [
+            ("`en`", "en", raw, (2, 20)),
+            (recipes.TAG[0].title, store.path(recipes.TAG[0]), words, (4, 400)),
+        ]:
+            for copies in sizes:
+                path.write_text("".join(f"{line}\n" for line in lines) * copies, "utf-8")
+                cost, n_words = cost_of(ZPAR_PY, "run", model, path), sum(map(len, gold)) * copies
+                yield title, f"{n_words:,} words", f"{cost.seconds:.1f}", f"{cost.megabytes:.0f}"
 
 
 def _decoder(model: Model, inputs: list[Any], threads: int = 1) -> Timer:

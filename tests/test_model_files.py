@@ -23,6 +23,13 @@ def sample(task):
     return toy.for_task(task, toy.grammatical(5, vocabulary, seed=9))
 
 
+def score(model):
+    inputs = gold = sample(model.task)
+    if model.task not in ("parse", "order"):
+        inputs = [s.words if model.task in ("tag", "constituents", "ccg") else s.text for s in gold]
+    return evaluate(gold, model.pipe(inputs))[METRICS[model.task]]
+
+
 @pytest.fixture
 def path(tmp_path):
     return tmp_path / "model.zpar"
@@ -41,16 +48,7 @@ def test_a_loaded_model_is_the_saved_one(trained, path, task):
 @pytest.mark.parametrize("task", TASKS)
 def test_models_of_format_version_1_still_work(task, backend):
     model = load(RELEASED / f"v1-{task}.zpar", backend=backend)
-    for gold in sample(task):
-        given = {
-            "parse": gold,
-            "order": gold,
-            "tag": gold.words,
-            "constituents": gold.words,
-            "ccg": gold.words,
-        }
-        (found,) = model(given.get(task, gold.text))
-        assert evaluate([gold], [found])[METRICS[task]] == 100
+    assert score(model) == 100
 
 
 def test_the_file_is_an_npz_archive_without_pickles(trained, path):

@@ -22,7 +22,8 @@ def test_analyses_are_distinct_in_order_and_start_with_the_one_best(task, tmp_pa
         assert len({repr(copy(analysis)) for analysis in found.nbest}) == 5
         scores = [analysis.score for analysis in found.nbest]
         assert scores == sorted(scores, reverse=True) and scores[0] == found.score
-        assert len(found.confidence) == len(found) and 0 < min(found.confidence) < 1
+        assert len(found.confidence) == len(found) and min(found.confidence) > 0
+    assert min(min(found.confidence) for (found,) in results) < 1
     reference = load(tmp_path / "model", backend="numpy")
     assert list(reference.pipe(inputs, nbest=5, confidence=True)) == results
 

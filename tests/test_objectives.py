@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import toy
 
-from zpar_py import evaluate, train
+from zpar_py import Sentence, evaluate, train
 from zpar_py.arrays import Paths, Weights
 from zpar_py.backends import get_backend
 from zpar_py.reference.beam import Beam
@@ -24,6 +24,10 @@ from zpar_py.neural.sparse import Sparse  # noqa: E402
 from zpar_py.neural.stage import lockstep_of  # noqa: E402
 
 TINY = [sentence for sentence in toy.noise(40, 3, seed=3) if len(sentence) > 1][:3]
+PHRASES = [
+    Sentence(["a", "cat"], ["DET", "NOUN"], ["DT", "NN"], heads=[2, 0], labels=["det", "root"]),
+    Sentence(["old", "dog"], ["ADJ", "NOUN"], ["JJ", "NN"], heads=[2, 0], labels=["amod", "root"]),
+]
 WEIGHT = 1000  # so that rounding to the engine's integers changes no rank
 
 
@@ -179,11 +183,11 @@ def test_objectives_against_gold(task, kind, objective, beam_size):
 
 @pytest.mark.parametrize(
     ("task", "kind", "beam_size"),
-    [("parse", "feedforward", 500), ("tag", "bidirectional", 500), ("ccg", "recurrent", 12)],
+    [("parse", "feedforward", 500), ("tag", "bidirectional", 500), ("ccg", "recurrent", 500)],
 )
 def test_expected_f1(task, kind, beam_size):
     # The derivations of noise have no dependencies, and so no F1.
-    space, expected = Space(task, kind, toy.grammatical(2) if task == "ccg" else TINY), 0
+    space, expected = Space(task, kind, PHRASES if task == "ccg" else TINY), 0
     job, metric = space.bare.task, {"parse": "las_full", "tag": "xpos", "ccg": "lf"}[task]
     for gold, (_, start, successors, system) in zip(space.course.examples, space.sentences()):
         nodes = [start]

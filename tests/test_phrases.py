@@ -6,9 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from zpar_py import InputError, Node, Sentence, evaluate, read, train
+from zpar_py.arrays import Paths
 from zpar_py.conformance import replay
 from zpar_py.grammar import heads, phrases
-from zpar_py.tasks import TASKS, Options
+from zpar_py.tasks import TASKS, Guide, Options
 
 TREEBANK = """
 ( (S
@@ -149,6 +150,11 @@ def test_the_oracle_rebuilds_every_real_tree(data, task, path):
     corpus = list(read(data / path))
     parser, examples = TASKS[task].prepare(corpus, Options(tags=("xpos",)))
     assert len(examples) > 0.995 * len(corpus)
-    for gold in examples:
-        found, expected = (phrases.plain(s.tree)[0] for s in (replay(parser, gold), gold))
+    built = list(map(parser.question, examples))
+    paths = Paths.of(list(map(parser.oracle, examples)))
+    parser.annotate(built, parser.view(built, Guide()), paths, None, Guide())
+    for sentence, gold in zip(built, examples, strict=True):
+        found, expected = (phrases.plain(s.tree)[0] for s in (sentence, gold))
         assert [node[:2] for node in found] == [node[:2] for node in expected]
+    for sentence, gold in list(zip(built, examples))[::20]:  # slow, as it checks each step
+        assert replay(parser, gold) == sentence

@@ -61,6 +61,8 @@ def test_the_component_works_on_spacys_own_tokens():
 
 
 def test_starting_spacy_does_not_import_the_package(tmp_path):
-    code = "import spacy, sys; spacy.blank('en'); print([m for m in sys.modules if 'zpar' in m])"
+    code = (
+        "import spacy, sys; spacy.blank('en'); print([m for m in sys.modules if m[:4] == 'zpar'])"
+    )
     printed = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
     assert printed == "['zpar_py_spacy']\n"

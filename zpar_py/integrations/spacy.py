@@ -30,14 +30,15 @@ class _ModelHolder:
         self._model: Model | None = None
 
     @property
-    def model(self) -> Model:
+    def annotator(self) -> Model:
+        """Not called `model`, which spaCy would read while it builds a pipeline."""
         if self._model is None:
             model = zpar_py.load(self._name)
             self._model = model.with_dictionary(self._dictionary) if self._dictionary else model
         return self._model
 
     def to_disk(self, path: str | Path, **_: Any) -> None:
-        self.model.save(path)
+        self.annotator.save(path)
 
     def from_disk(self: Holder, path: str | Path, **_: Any) -> Holder:
         self._model = zpar_py.load(Path(path))
@@ -62,9 +63,11 @@ class Tokenizer(_ModelHolder):
         self.vocab = vocab
 
     def __call__(self, text: str) -> Doc:
-        if self.model.task not in ("segment", "segtag", "pipeline"):
-            raise InputError(f"a tokenizer needs a model that finds words, not {self.model.task}")
-        sentences = self.model._tokenize(text)
+        if self.annotator.task not in ("segment", "segtag", "pipeline"):
+            raise InputError(
+                f"a tokenizer needs a model that finds words, not {self.annotator.task}"
+            )
+        sentences = self.annotator._tokenize(text)
         # The words of a token that they do not spell share its span, and stay one token here.
         spans = [span for s in sentences for span, _ in groupby(s.offsets or ())]
         firsts = {(s.offsets or [])[0][0] for s in sentences[1:]}
@@ -78,7 +81,7 @@ class Tokenizer(_ModelHolder):
                     opens.append(not words or (start in firsts and piece is pieces[0][0]))
                     words.append(piece)
                     spaces.append(space)
-        starts: Any = opens if self.model.task == "pipeline" else None
+        starts: Any = opens if self.annotator.task == "pipeline" else None
         return Doc(self.vocab, words, spaces, sent_starts=starts)
 
 
@@ -89,12 +92,12 @@ class Component(_ModelHolder):
         return next(self.pipe([doc]))
 
     def pipe(self, stream: Iterable[Doc], batch_size: int = 128) -> Iterator[Doc]:
-        if self.model.task not in ("tag", "segtag", "parse", "pipeline"):
-            raise InputError(f"the component needs a tagger or a parser, not {self.model.task}")
+        if self.annotator.task not in ("tag", "segtag", "parse", "pipeline"):
+            raise InputError(f"the component needs a tagger or a parser, not {self.annotator.task}")
         for docs in minibatch(stream, batch_size):
             groups = [self._sentences(doc) for doc in docs]
             inputs = [self._input(tokens) for group in groups for tokens in group]
-            results = self.model.pipe(inputs, keep=self.model.task == "segtag")
+            results = self.annotator.pipe(inputs, keep=self.annotator.task == "segtag")
             for doc, group in zip(docs, groups):
                 _annotate(doc, [(tokens, next(results)[0]) for tokens in group])
                 yield doc
@@ -105,15 +108,15 @@ class Component(_ModelHolder):
             return _cut([t for t in doc if t.text.strip()], firsts)
         tokens = [token for token in doc if not token.is_space]
         starts = (
-            {s.start for s in self.model._tokenize(doc.text)}
-            if self.model.task == "pipeline"
+            {s.start for s in self.annotator._tokenize(doc.text)}
+            if self.annotator.task == "pipeline"
             else ()
         )
         return _cut(tokens, {token.i for token in tokens if token.idx in starts})
 
     def _input(self, tokens: list[Token]) -> Sentence:
         sentence = Sentence([token.text for token in tokens])
-        if self.model.task == "parse":
+        if self.annotator.task == "parse":
             upos, xpos = zip(*((token.pos_ or BLANK, token.tag_ or BLANK) for token in tokens))
             sentence.upos, sentence.xpos = (
                 None if set(t) == {BLANK} else [*t] for t in (upos, xpos)

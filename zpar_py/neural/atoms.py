@@ -22,7 +22,7 @@ class Atoms:
     """What the templates of a plan read, but for spans.
 
     A network gets all the `columns` at each of the `positions`, a field and an offset. `values`
-    lists fields under the last part of their names, so that ``S0.L`` and ``S0l.L`` share embeddings.
+    lists fields under the last part of their names, so that ``S0.L`` and ``S0l.L`` share a table.
     """
 
     def __init__(self, plan: Plan, has_lstms: bool) -> None:
