@@ -144,3 +144,9 @@ def test_failed_write_leaves_no_file(tmp_path, word):
     with pytest.raises(InputError, match="cannot hold"):
         write([*TEA, Sentence([word])], tmp_path / "a.words.gz")
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("format", ["text", "words", "tagged", "conllu"])
+def test_a_file_whose_lines_end_with_cr_alone_is_refused(parsed, format):
+    with pytest.raises(InputError, match="line 1: the lines end with CR alone"):
+        parsed("one/CD\rtwo/CD\r", format)

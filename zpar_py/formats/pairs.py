@@ -28,7 +28,9 @@ def read(file: Lines) -> Iterator[Sentence]:
             yield file.refuse(number, f"bad CSV ({error}); a pair must be on one line")
             continue
         original, *rest = row = [cell.strip(WHITESPACE) for cell in row]
-        if line is SPOILED or any(rest[1:]) or not original:
+        if not original:
+            yield file.refuse(number, "the first column, for the original, is empty")
+        elif line is SPOILED or any(rest[1:]):
             cause = f"expected an original and its compression, found {len(row)} columns"
             yield file.refuse(number, cause + "; quote a text that holds a comma" * (not has_tabs))
         elif not (is_first and [cell.lower() for cell in row[:2]] == HEADER):

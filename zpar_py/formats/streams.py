@@ -94,6 +94,9 @@ class Lines:
             raise self._fault(number, f"the gzip data is damaged or cut short ({error})") from None
         except OSError as error:
             raise InputError(f"{self.name}: cannot read: {error.strerror or error}") from None
+        if number == 1 and "\r" in unfinished.strip():
+            self._spoil(number, "the lines end with CR alone; save the file with LF or CRLF")
+            unfinished = SPOILED
         if unfinished:
             yield [unfinished]
 
