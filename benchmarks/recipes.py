@@ -32,7 +32,7 @@ class Recipe:
         edition = self.templates and f"{zlib.crc32(self.templates.encode()):x}"
         parts = [self.task, self.preset, self.corpus, self.tags, edition]
         parts += [*self.options.replace("--", "").split(), "given" * self.has_candidates]
-        return "-".join(filter(None, [*parts, self.init and f"from-{self.init.name}"]))
+        return "-".join(filter(None, [*parts, f"from-{self.init.name}" if self.init else ""]))
 
     @property
     def title(self) -> str:

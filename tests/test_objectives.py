@@ -4,12 +4,14 @@ import numpy as np
 import pytest
 import toy
 
-from zpar_py import Sentence, evaluate, train
+from zpar_py import Node, Sentence, evaluate, train
 from zpar_py.arrays import Paths, Weights
 from zpar_py.backends import get_backend
 from zpar_py.reference.beam import Beam
+from zpar_py.sentence import LEAF
 from zpar_py.settings import SCALE, Search
 from zpar_py.stage import Stage
+from zpar_py.systems import ccg
 from zpar_py.systems.layout import NONE
 from zpar_py.tasks import Guide
 
@@ -24,10 +26,8 @@ from zpar_py.neural.sparse import Sparse  # noqa: E402
 from zpar_py.neural.stage import lockstep_of  # noqa: E402
 
 TINY = [sentence for sentence in toy.noise(40, 3, seed=3) if len(sentence) > 1][:3]
-PHRASES = [
-    Sentence(["a", "cat"], ["DET", "NOUN"], ["DT", "NN"], heads=[2, 0], labels=["det", "root"]),
-    Sentence(["old", "dog"], ["ADJ", "NOUN"], ["JJ", "NN"], heads=[2, 0], labels=["amod", "root"]),
-]
+PHRASE = Sentence(["a", "cat"], xpos=["DT", "NN"], categories=["NP/N", "N"])
+PHRASE.tree, PHRASE.candidates = [LEAF, LEAF, Node("NP", 2, 1)], [["NP/N"], ["N"]]
 WEIGHT = 1000  # so that rounding to the engine's integers changes no rank
 
 
@@ -52,8 +52,8 @@ def test_the_worked_gradient_of_expected_f1():
 class Space:
     """Three tiny sentences, and a random network. CCG has branches and paths of unequal length."""
 
-    def __init__(self, task, kind, corpus=TINY, **design):
-        corpus = toy.for_task(task, corpus)
+    def __init__(self, task, kind, corpus=None, **design):
+        corpus = corpus or toy.for_task(task, TINY)
         s = train(task, corpus, epochs=1, quiet=True)._stages[-1]
         none = Weights(np.zeros(0, np.uint64), *np.zeros((3, 0), np.int32))
         self.bare, self.perceptron = (
@@ -187,7 +187,9 @@ def test_objectives_against_gold(task, kind, objective, beam_size):
 )
 def test_expected_f1(task, kind, beam_size):
     # The derivations of noise have no dependencies, and so no F1.
-    space, expected = Space(task, kind, PHRASES if task == "ccg" else TINY), 0
+    space, expected = Space(task, kind, [PHRASE] * 2 if task == "ccg" else None), 0
+    if task == "ccg":  # or the shortest paths, to fragments, would end the search
+        space.network.output.bias.data[1 + ccg.FINISH] -= 4
     job, metric = space.bare.task, {"parse": "las_full", "tag": "xpos", "ccg": "lf"}[task]
     for gold, (_, start, successors, system) in zip(space.course.examples, space.sentences()):
         nodes = [start]

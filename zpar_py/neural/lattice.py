@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import count
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -118,7 +118,8 @@ def joined(parts: Iterable[Record]) -> Record:
 
 
 def select(whole: Record, chosen: Flags | Ints) -> Record:
-    return type(whole)(*(array[chosen] for array in whole))
+    arrays: list[Any] = [array[chosen] for array in whole]
+    return type(whole)(*arrays)
 
 
 def by_sentence(items: Items, flags: Flags) -> Ints:

@@ -122,7 +122,8 @@ class Lesson:
         scores = self.step_scores(rows, lattice.select(items, distinct))[from_numpy(places)]
         owners = from_numpy(np.repeat(np.arange(len(ends)), np.diff(bounds)))
         counts = np.bincount(items.sentences[ends], minlength=len(self.gold.bounds) - 1)
-        return scores.new_zeros(len(ends)).index_add(0, owners, scores).split(counts.tolist())
+        totals = scores.new_zeros(len(ends)).index_add(0, owners, scores)
+        return totals.split_with_sizes(counts.tolist())
 
     def step_scores(self, rows: Rows, items: Items) -> Tensor:
         """What the last action of each item adds. The parents of each are among them."""

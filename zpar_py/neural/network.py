@@ -106,7 +106,7 @@ class Network(nn.Module):
         for lstm, times in zip(self.lstms, [forward, sizes[sentences] - 1 - forward]):
             slots = from_numpy(times * len(sizes) + sentences)
             padded = vectors.new_zeros(sizes.max() * len(sizes), vectors.shape[1])
-            output, _ = lstm(padded.index_copy(0, slots, vectors).unflatten(0, (-1, len(sizes))))
+            output, _ = lstm(padded.index_copy(0, slots, vectors).view(sizes.max(), len(sizes), -1))
             outputs.append(output.flatten(0, 1).index_select(0, slots))
         return torch.cat(outputs, 1)
 

@@ -68,7 +68,7 @@ class Phase:
         if trainer.checkpoints:
             settings = [self.start.header(), trainer.seed, self.dev]
             weights = (tensor.numpy() for tensor in self.scorers.state_dict().values())
-            data = self.course.batch.columns, *self.course.gold, *weights
+            data: list[Any] = [self.course.batch.columns, *self.course.gold, *weights]
             checkpoint = trainer.checkpoints.next(settings, data)
             if n_done := checkpoint.load(self.restore):
                 trainer.say(f"{title}: resuming after epoch {n_done}")

@@ -25,7 +25,7 @@ class Sparse(nn.Module):
         rows = np.repeat(np.arange(1, len(keys) + 1), sizes)
         self.entries = rows * len(self.move_of) + actions  # rising
         start = torch.tensor(values / self.unit, dtype=torch.float32)[:, None]
-        self.values = nn.Embedding(*start.shape, sparse=True, _weight=start)
+        self.values = nn.Embedding(len(start), 1, sparse=True, _weight=start)
 
     def forward(self, batch: Batch, sentences: Ints, states: Ints, actions: Ints) -> Tensor:
         """The score of each action in its state."""

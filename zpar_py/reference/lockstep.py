@@ -27,11 +27,11 @@ class Lockstep:
         search: Search,
         unit: int,
     ) -> None:
-        self.new_beam = lambda: Beam(new_system(), extractor, table, search, unit)
+        self.new_system, self.settings = new_system, (extractor, table, search, unit)
         self.layout = extractor.plan.layout
 
     def begin(self, batch: Batch) -> None:
-        self.beams = [self.new_beam() for _ in batch.bounds[1:]]
+        self.beams = [Beam(self.new_system(), *self.settings) for _ in batch.bounds[1:]]
         self.agendas = [[beam.begin(batch.sentence(i))] for i, beam in enumerate(self.beams)]
 
     def expand(self, sentences: Ints) -> Frontier:

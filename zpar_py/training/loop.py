@@ -126,7 +126,11 @@ class _Fitting:
 
         self.checkpoint = None
         if trainer.checkpoints:
-            data = batch.columns, *gold, *(self.initial.weights if self.initial else ())
+            data: list[Any] = [
+                batch.columns,
+                *gold,
+                *(self.initial.weights if self.initial else ()),
+            ]
             settings = [preset, trainer.seed, task.tables(), dev]
             self.checkpoint = trainer.checkpoints.next(settings, data)
 
@@ -161,7 +165,7 @@ class _Fitting:
                 line += record_scores(stage, self.dev)
                 self.best = better(self.best, stage)
             if self.checkpoint:
-                arrays = [totals, *weights]
+                arrays: list[Any] = [totals, *weights]
                 if self.dev and self.best and self.best.training is not kept:
                     kept, arrays = self.best.training, [*arrays, *self.best.weights]
                 self.checkpoint.save([epoch, kept], arrays)
