@@ -76,32 +76,33 @@ class _Training:
             self.sparse = Stage(task, templates, search, none, trainer.backend, {})
         self.search = search
         self.course = Course(Stage(task, templates, search, none, trainer.backend, {}), examples)
-        self.record = {"sentences": len(examples), "words": self.n_words}
-        self.record |= {name: getattr(self.scoring, name) for name in self.scoring._fields[:3]}
+        scorer, objective, error_states, _ = self.scoring
+        self.record = {"sentences": len(examples), "words": self.n_words, "scorer": scorer}
+        self.record |= {"objective": objective, "error_states": error_states}
 
     def run(self) -> Stage:
-        scorer, objective, error_states, vectors = self.scoring
-        plan, network = self.sparse.plan, None
-        if scorer != "sparse":
-            if isinstance(self.initial, NeuralStage):
-                source, is_new = self.initial.network, False
-            else:
-                states = self.course.oracle_states()
-                source = building.untrained(
-                    plan, DESIGNS[scorer], self.course.batch, states, vectors
-                )
-                is_new = True
-            design = source.design._replace(error_states=error_states, has_perceptron=False)
-            if is_new or objective == "local":
-                stage = self.locally(building.derived(source, plan, design._replace(is_local=True)))
-                if objective == "local":
-                    return stage
-                source, design = stage.network, stage.network.design
-            design = design._replace(
-                is_local=objective == "expected-f1", has_perceptron=objective == "perceptron"
-            )
-            network = building.derived(source, plan, design)
+        objective, plan = self.scoring.objective, self.sparse.plan
+        if self.scoring.scorer == "sparse":
+            return self.phase(objective, self.sparse, None, self.search)
+        network = self.first_network()
+        design = network.design._replace(error_states=self.scoring.error_states)
+        if objective == "local" or not isinstance(self.initial, NeuralStage):
+            local = design._replace(is_local=True, has_perceptron=False)
+            stage = self.locally(building.derived(network, plan, local))
+            if objective == "local":
+                return stage
+            network, design = stage.network, stage.network.design
+        design = design._replace(
+            is_local=objective == "expected-f1", has_perceptron=objective == "perceptron"
+        )
+        network = building.derived(network, plan, design)
         return self.phase(objective, self.sparse, network, self.search)
+
+    def first_network(self) -> Network:
+        if isinstance(self.initial, NeuralStage):
+            return self.initial.network
+        data = self.course.batch, self.course.oracle_states(), self.scoring.vectors
+        return building.untrained(self.sparse.plan, DESIGNS[self.scoring.scorer], *data)
 
     def locally(self, network: Network) -> NeuralStage:
         """The network learns alone. If there are sparse weights, it then finds its own weight."""
