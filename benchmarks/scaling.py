@@ -52,7 +52,7 @@ def training(store: Store) -> Iterator[Row]:
     """An epoch's time is the mean over one training, without the preparation of the data."""
     yield "Model", "Epoch, times decoding", "Speed-up of an epoch on 2 threads"
     for recipe in DEFAULTS:
-        corpus = store.corpus(recipe.corpus).read("train")
+        corpus = store.corpus(recipe.corpus).read("train")[::3]
         decode = _decoder(store.load(recipe), unannotated(recipe.task, corpus))
         decoding = median(decode() for _ in range(3))
         one, two = (_epoch(recipe, corpus, threads) for threads in (1, 2))
