@@ -18,6 +18,7 @@ from zpar_py.systems.arc_eager import PAPER
 
 BEAM_SIZES = (1, 4, 16, 64)
 PARSER = recipes.PARSE[0]
+BRIEF = recipes.CONSTITUENTS[0].with_options("--epochs 8")
 NARROWER = PARSER.with_options("--beam 8 --epochs 6")
 
 # Each published figure is from Che and Zhang's tutorial, Deep Learning and Lexical, Syntactic and
@@ -28,7 +29,7 @@ ROWS = [
     (recipes.FINE_TAG[0], "xpos", "", "no checked figure"),
     (PARSER, "uas", "92.90", "other corpus"),
     (PARSER, "las_full", "91.80", "other corpus"),
-    (recipes.CONSTITUENTS[0], "bracket_f1", "90.4", "a tenth of the data"),
+    (BRIEF, "bracket_f1", "90.4", "a tenth of the data, for 8 epochs"),
     (Recipe("segment", "paper", "sighan_pku"), "word_f1", "95.1", "same corpus"),
     (Recipe("segment", "paper", "sighan_msr"), "word_f1", "97.1", "same corpus"),
     (

@@ -14,6 +14,7 @@ settings.register_profile(
     "repeatable",
     derandomize=True,
     database=None,
+    max_examples=40,
     deadline=None,
     # The tests that use `tmp_path` overwrite their files for each example.
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],

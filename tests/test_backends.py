@@ -10,7 +10,6 @@ import toy
 from numpy.testing import assert_array_equal
 
 from zpar_py import load, read, train
-from zpar_py.sentence import flatten
 from zpar_py.settings import Search
 from zpar_py.tasks import Guide
 
@@ -39,12 +38,18 @@ def english():
     return load("en")
 
 
+def parsed_pair(pair):
+    (sentence,) = english()(pair, split_sentences=False)
+    sentence.compressed = pair.compressed
+    return sentence
+
+
 @cache
 def short_sentences(data, task):
     path, format = REAL[task]
     sentences = read(data / path, format)
     if task == "compress":
-        sentences = flatten(english().pipe(sentences, split_sentences=False))
+        sentences = map(parsed_pair, (s for s in sentences if len(s.text) < 110))
     longest = {"compress": 20, "ccg": 17, "order": 9}.get(task, 15)
     return list(islice((s for s in sentences if 2 < len(s) < longest), 250))
 
