@@ -39,10 +39,10 @@ def mutated(content, source):
 
 
 def reader(source):
-    format = source.PickValueInList(formats.READABLE)
+    format = source.PickValueInList([*formats.READABLE])
     PATH.write_bytes(mutated(SAMPLES[format], source))
     sentences = list(zpar_py.read(PATH, format, on_error=id if source.ConsumeBool() else None))
-    zpar_py.write(sentences, PATH, source.PickValueInList(formats.WRITABLE))
+    zpar_py.write(sentences, PATH, source.PickValueInList([*formats.WRITABLE]))
     zpar_py.evaluate(sentences, sentences)
 
 
@@ -55,7 +55,7 @@ def loader(source):
         except (ValueError, TypeError):
             return
     else:
-        name = source.PickValueInList(stages[stage]._fields)
+        name = source.PickValueInList([*stages[stage]._fields])
         array = getattr(stages[stage], name).copy()
         array[source.ConsumeIntInRange(0, len(array) - 1)] ^= 1 << source.ConsumeIntInRange(0, 30)
         stages[stage] = stages[stage]._replace(**{name: array})

@@ -111,6 +111,7 @@ def test_a_closed_pipe_and_ctrl_c_end_quietly(tmp_path, event, status, threads):
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        cwd=tmp_path,
     ) as process:
         process.stdout.readline()
         if event == "interrupt":

@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from udtools import udeval
 
@@ -182,6 +182,7 @@ def assert_official(gold, predicted, written):
 
 @settings(max_examples=400)
 @given(st.text("ab", min_size=1, max_size=20), st.integers())
+@example("aab", 666)  # the same words in another order, inside multi-word tokens
 def test_scores_equal_the_official_ones_on_any_tokenisation(written, text, seed):
     rng = random.Random(seed)
     assert_official(list(annotate(text, rng)), list(annotate(text, rng)), written)

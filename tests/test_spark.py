@@ -13,10 +13,14 @@ spark_integration = pytest.importorskip("zpar_py.integrations.spark")
 
 
 @pytest.fixture(scope="module")
-def spark():
+def spark(tmp_path_factory):
     os.environ |= {"PYSPARK_PYTHON": sys.executable, "SPARK_LOCAL_IP": "127.0.0.1"}
     builder = sql.SparkSession.builder.master("local[2]").config("spark.ui.enabled", "false")
-    with builder.config("spark.sql.execution.arrow.maxRecordsPerBatch", 7).getOrCreate() as session:
+    builder = builder.config("spark.sql.execution.arrow.maxRecordsPerBatch", 7)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(tmp_path_factory.mktemp("spark"))  # or workers would import the source tree
+        session = builder.getOrCreate()
+    with session:
         yield session
 
 

@@ -10,7 +10,7 @@ from zpar_py.metrics.generation import CompressionScorer, OrderScorer
 from zpar_py.metrics.phrases import BracketScorer, DerivationScorer
 from zpar_py.metrics.scorer import Passage, Scorer
 from zpar_py.metrics.words import WordScorer
-from zpar_py.sentence import Sentence, check_lengths, flatten
+from zpar_py.sentence import Sentence, check_lengths, flatten, tokens
 from zpar_py.trees import check_tree
 
 LOOK_AHEAD = 1000  # sentences, to see whether the words have been reordered
@@ -74,10 +74,14 @@ def scorer_for(
     elif pairs and ours[0].tree and theirs[0].tree:
         scorer = DerivationScorer() if ours[0].categories else BracketScorer()
     elif all(sorted(a.words) == sorted(b.words) for a, b in pairs) and any(
-        "".join(a.words) != "".join(b.words) for a, b in pairs
+        _spelling(a) != _spelling(b) for a, b in pairs
     ):
         scorer = OrderScorer()
     return scorer, scorer.passages(chain(ours, sides[0]), chain(theirs, sides[1]))
+
+
+def _spelling(sentence: Sentence) -> str:
+    return "".join(form for _, _, form in tokens(sentence))
 
 
 def with_content(results: Iterable[Result]) -> Iterator[Sentence]:
