@@ -33,7 +33,7 @@ DESIGNS = {
     # With this weight, a supertagger's margin keeps the categories above 0.007 of the best.
     "bidirectional": Design("bidirectional", [], weight=8),
 }
-# All chosen on development data. The epochs are for 200,000 words; see `Schedule.suited_to`.
+# The epochs are for 200,000 words; see `Schedule.suited_to`.
 SCHEDULES = {
     "local": Schedule(epochs=10, rate=2e-3, dropout=0.25, hidden_dropout=0.3),
     "global": Schedule(epochs=4, rate=5e-4, dropout=0.25),
