@@ -12,7 +12,6 @@ from corpora import Corpus, paragraphs
 import zpar_py
 from zpar_py import Model, Sentence
 from zpar_py.settings import SCALE
-from zpar_py.stage import Stage
 
 PRETRAINED = Path(__file__).parents[1] / "zpar_py" / "pretrained"
 MAX_BYTES = 8_000_000
@@ -67,7 +66,7 @@ def _pruned(model: Model, thresholds: dict[str, float]) -> Model:
         weights = s.weights.select(abs(s.weights.values) >= threshold * SCALE)
         training = {name: value for name, value in s.training.items() if name != "dev"}
         training["threshold"] = threshold
-        stages.append(Stage(s.task, s.templates, s.search, weights, s.backend, training))
+        stages.append(s.with_weights(weights, s.search, training))
     return Model(stages, model._lexicon, model._about)
 
 

@@ -71,6 +71,10 @@ class Stage:
     def search_with(self, beam_size: int | None) -> Search:
         return self.search if beam_size is None else replace(self.search, beam_size=beam_size)
 
+    def with_weights(self, weights: Weights, search: Search, training: dict[str, Any]) -> Stage:
+        """A sparse stage with the same task and templates."""
+        return Stage(self.task, self.templates, search, weights, self.backend, training)
+
     def header(self) -> dict[str, Any]:
         """All that a model file holds of the stage, but for its sparse weights."""
         return {

@@ -19,6 +19,7 @@ from zpar_py.templates import Plan
 KINDS = ("feedforward", "recurrent", "bidirectional")
 ERROR = 0  # the first output; the actions follow it
 IMPOSSIBLE = -1e4  # finite, so that a state with no legal action still has a gradient
+WEIGHT = 16
 LARGE = 2000  # rows of a table, above which it gets sparse gradients
 
 
@@ -30,7 +31,7 @@ class Design(NamedTuple):
     is_local: bool = True  # its scores are log-probabilities, and not raw outputs
     error_states: bool = False
     has_perceptron: bool = False  # on top of the other layers
-    weight: int = 16  # of a score of 1, in perceptron steps
+    weight: int = WEIGHT  # of a score of 1, in perceptron steps
 
 
 class Text(NamedTuple):

@@ -13,7 +13,7 @@ from torch import Tensor, nn, optim
 from zpar_py.arrays import Ints
 from zpar_py.neural.course import Course
 from zpar_py.neural.lesson import Lesson, Pupil
-from zpar_py.neural.network import Design, Network
+from zpar_py.neural.network import WEIGHT, Network
 from zpar_py.neural.sparse import Sparse
 from zpar_py.neural.stage import NeuralStage, lockstep_of
 from zpar_py.sentence import Sentence
@@ -51,13 +51,13 @@ class Phase:
     ) -> None:
         self.trainer, self.course, self.dev = trainer, course, dev
         self.objective, self.schedule, self.start = objective, schedule, start
-        weight = (network.design if network else Design("", [])).weight
+        weight = network.design.weight if network else WEIGHT
         sparse = Sparse(start, weight) if len(start.weights.keys) else None
         has_errors = objective == "local" and network is not None and network.design.error_states
-        beams, replay = lockstep_of(start, start.search), Search(2 if has_errors else 1)
-        self.pupil = Pupil(
-            network, sparse, weight, beams, lockstep_of(course.bare, replay), *schedule[2:]
-        )
+        beams = lockstep_of(start, start.search)
+        replay = lockstep_of(course.bare, Search(2 if has_errors else 1))
+        dropouts = schedule.dropout, schedule.hidden_dropout
+        self.pupil = Pupil(network, sparse, weight, beams, replay, *dropouts)
         self.scorers = nn.ModuleList(filter(None, [network, sparse]))
         self.optimisers = _optimisers(self.scorers, network if objective == "perceptron" else None)
         self.best: Stage | None = None
@@ -120,9 +120,9 @@ class Phase:
         return loss.item()
 
     def snapshot(self, record: dict[str, Any]) -> Stage:
-        s, (network, sparse, *_) = self.start, self.pupil
-        weights = sparse.weights() if sparse else s.weights
-        stage = Stage(s.task, s.templates, s.search, weights, s.backend, record)
+        network, sparse = self.pupil.network, self.pupil.sparse
+        weights = sparse.weights() if sparse else self.start.weights
+        stage = self.start.with_weights(weights, self.start.search, record)
         return NeuralStage(stage, deepcopy(network)) if network else stage
 
     def progress(self, epoch: int) -> tuple[Any, list[Any]]:

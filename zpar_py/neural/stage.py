@@ -10,7 +10,7 @@ import torch
 from numpy.typing import NDArray
 
 from zpar_py import modelfile
-from zpar_py.arrays import Batch, Decoded, Ints, Paths, bounds_of
+from zpar_py.arrays import Batch, Decoded, Ints, Paths, bounds_of, lengths
 from zpar_py.neural import lattice, torch_threads
 from zpar_py.neural.lattice import Advise, Items, Rows
 from zpar_py.neural.network import KINDS, Design, Memory, Network, Text
@@ -75,7 +75,7 @@ class NeuralStage(Stage):
         return Decoded(
             Paths.of([path for own in paths for path in own]),
             np.array([score for own in scores for score in own], np.int64),
-            bounds_of(np.array(list(map(len, paths)), np.int64)),
+            bounds_of(lengths(paths)),
         )
 
     def rivals(self, batch: Batch) -> Ints:

@@ -75,7 +75,7 @@ class _Training:
             search = Search(trainer.beam_size or (1 if is_greedy else BEAM_SIZE))
             self.sparse = Stage(task, templates, search, none, trainer.backend, {})
         self.search = search
-        self.course = Course(Stage(task, templates, search, none, trainer.backend, {}), examples)
+        self.course = Course(self.sparse.with_weights(none, search, {}), examples)
         scorer, objective, error_states, _ = self.scoring
         self.record = {"sentences": len(examples), "words": self.n_words, "scorer": scorer}
         self.record |= {"objective": objective, "error_states": error_states}
@@ -113,9 +113,9 @@ class _Training:
         assert isinstance(stage, NeuralStage)
         if is_alone:
             return stage
-        s, best = self.sparse, None
+        best = None
         record = {name: value for name, value in stage.training.items() if name != "dev"}
-        sparse = Stage(s.task, s.templates, self.search, s.weights, s.backend, record)
+        sparse = self.sparse.with_weights(self.sparse.weights, self.search, record)
         for weight in WEIGHTS if self.dev else [network.design.weight]:
             both = NeuralStage(sparse, deepcopy(stage.network))
             both.network.design = network.design._replace(weight=weight)
@@ -130,7 +130,6 @@ class _Training:
         schedule = SCHEDULES[objective].suited_to(self.n_words)
         if self.trainer.epochs and objective == self.scoring.objective:
             schedule = schedule._replace(epochs=self.trainer.epochs)
-        s, record = sparse, self.record | schedule._asdict()
-        stage = Stage(s.task, s.templates, search, s.weights, s.backend, record)
+        stage = sparse.with_weights(sparse.weights, search, self.record | schedule._asdict())
         phase = Phase(self.trainer, self.course, self.dev, objective, schedule, stage, network)
         return phase.run(f"{self.title}, {objective}")
