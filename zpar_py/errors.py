@@ -16,7 +16,7 @@ class ModelError(ZparError, ValueError):
 
 
 class BackendError(ZparError, ImportError):
-    """The compiled backend was asked for, but is not built."""
+    """The compiled backend is not built, or a network lacks PyTorch."""
 
 
 OnError = Callable[[InputError], object]  # is told of each record that is skipped

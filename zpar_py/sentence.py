@@ -11,14 +11,8 @@ from zpar_py.errors import InputError
 
 TAG_COLUMNS = ("upos", "xpos", "feats")
 WORD_COLUMNS = (*TAG_COLUMNS, "heads", "labels", "categories", "kept")
-ONE_TAG_FORMATS = (
-    "tagged",
-    "zpar-dep",
-    "brackets",
-    "zpar-tree",
-    "auto",
-    "supertags",
-)  # which do not say what kind of tag they hold
+# These do not say what kind of tag they hold.
+ONE_TAG_FORMATS = ("tagged", "zpar-dep", "brackets", "zpar-tree", "auto", "supertags")
 BLANK = "_"  # a tag or label that is not given, as in CoNLL
 
 # The Unicode White_Space property. `str.split` also splits at U+001C to U+001F, which it excludes.

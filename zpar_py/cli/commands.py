@@ -17,19 +17,9 @@ from zpar_py.training import checkpoints
 
 def train(options: Namespace) -> None:
     files, dev = options.files or ["-"], [options.dev] if options.dev else []
-    check_output(
-        options.output,
-        [
-            *files,
-            *dev,
-            options.lexicon,
-            options.init,
-            options.templates,
-            options.head_rules,
-            options.parser,
-            options.embeddings,
-        ],
-    )
+    models = options.init, options.parser
+    tables = options.lexicon, options.templates, options.head_rules, options.embeddings
+    check_output(options.output, [*files, *dev, *options.candidates, *models, *tables])
     is_device = os.path.exists(options.output) and not os.path.isfile(options.output)
     checkpoint = None if is_device else f"{options.output}.checkpoint"
     if options.candidates and options.task != "ccg":
@@ -37,7 +27,7 @@ def train(options: Namespace) -> None:
 
     def read(paths: list[str]) -> Iterator[Sentence]:
         sentences = read_all(paths, options, defaults.TO_TRAIN[options.task])
-        return with_candidates(sentences, options.candidates or [], options.encoding)
+        return with_candidates(sentences, options.candidates, options.encoding)
 
     model = zpar_py.train(
         options.task,

@@ -117,7 +117,7 @@ def _load(program: Program, path: str) -> Model:
 
 def _train(options: Namespace) -> None:
     program, given = options.program, options.given
-    check_output(given["MODEL"], [given["DATA"]])
+    check_output(given["MODEL"], [given["DATA"], given.get("-c")])
     is_conll = "-c" in given and program.task == "parse"
     corpus = zpar_py.read(given["DATA"], "conllx" if is_conll else program.writes)
     if given.get("-c"):

@@ -38,6 +38,7 @@ class Pupil(NamedTuple):
     replay: Lockstep  # without sparse weights; its beam is 1, or 2 for error states
     dropout: float = 0  # of the tokens' vectors, the same in search and in scoring
     hidden_dropout: float = 0  # in local training
+    anchor: float = 0  # the weight of self-normalisation, likewise
 
 
 class Lesson:
@@ -65,11 +66,12 @@ class Lesson:
         assert network is not None
         advise = self.adviser() if network.design.error_states else None
         rows, items = self.replayed(self.gold, advise)
-        scores, _ = network(self.text, rows, dropout=self.pupil.hidden_dropout)
+        scores, totals, _ = network(self.text, rows, dropout=self.pupil.hidden_dropout)
         right = scores[items.rows[items.is_gold], 1 + items.actions[items.is_gold]]
         _, firsts = np.unique(rows.items, return_index=True)
         errors = log_totals(scores[:, ERROR], rows.items)[firsts[~rows.is_gold[firsts]]]
-        return objectives.local(torch.cat([right, errors]))
+        drift = objectives.self_normalisation(totals[firsts])
+        return objectives.local(torch.cat([right, errors])) + self.pupil.anchor * drift
 
     def against_gold(self, loss: Callable[[Tensor, Tensor], Tensor], is_early: bool) -> Tensor:
         """The loss where gold left the beam, or else where the best item led it by most."""
@@ -130,10 +132,10 @@ class Lesson:
         network, sparse = self.pupil.network, self.pupil.sparse
         total = torch.zeros(len(items.rows))
         if network and len(total):
-            with_siblings = network.design.is_local or network.design.has_perceptron
+            with_siblings = network.design.has_softmax
             wanted = (rows.items, items.parents) if with_siblings else (rows.numbers, items.rows)
             needed = lattice.select(rows, np.isin(*wanted))
-            scores, _ = network(self.text, needed)
+            scores = network(self.text, needed).scores
             total = total + scores[needed.numbers.searchsorted(items.rows), 1 + items.actions]
         if sparse and len(total):
             states = rows.states[items.rows]

@@ -33,6 +33,10 @@ class Design(NamedTuple):
     has_perceptron: bool = False  # on top of the other layers
     weight: int = WEIGHT  # of a score of 1, in perceptron steps
 
+    @property
+    def has_softmax(self) -> bool:
+        return self.is_local or self.has_perceptron
+
 
 class Text(NamedTuple):
     """What each token of a batch, and lastly no token, adds to the hidden layer at each position.
@@ -49,6 +53,12 @@ class Memory(NamedTuple):
 
     rows: Ints
     hidden: Tensor
+
+
+class Output(NamedTuple):
+    scores: Tensor  # for each row, of ERROR and of each action
+    log_totals: Tensor  # for each row, what the softmax took from its raw outputs
+    memory: Memory | None
 
 
 class Network(nn.Module):
@@ -113,11 +123,10 @@ class Network(nn.Module):
 
     def forward(
         self, text: Text, rows: Rows, memory: Memory | None = None, dropout: float = 0
-    ) -> tuple[Tensor, Memory | None]:
-        """For each row, the scores of ERROR and of each action.
+    ) -> Output:
+        """`rows` has all branches of its items if the network has a softmax.
 
-        `rows` has all branches of its items if the network is local. Their parents are among them
-        or in `memory`.
+        Their parents are among them or in `memory`.
         """
         hidden = self.first_layer(text, rows)
         if self.design.kind == "recurrent":
@@ -126,11 +135,13 @@ class Network(nn.Module):
             hidden = hidden**3 if self.design.kind == "feedforward" else hidden.relu()
         is_legal = np.column_stack([np.full(len(hidden), self.design.error_states), rows.legal])
         scores = self.output(_dropped(hidden, dropout)).where(from_numpy(is_legal), IMPOSSIBLE)
-        if self.design.is_local or self.design.has_perceptron:
-            scores = scores - log_totals(scores.logsumexp(1), rows.items)[:, None]
+        totals = scores.new_zeros(len(scores))
+        if self.design.has_softmax:
+            totals = log_totals(scores.logsumexp(1), rows.items)
+            scores = scores - totals[:, None]
         if self.design.has_perceptron:
             scores = self.perceptron(torch.cat([hidden, scores.exp()], 1))
-        return scores, memory
+        return Output(scores, totals, memory)
 
     def first_layer(self, text: Text, rows: Rows) -> Tensor:
         tokens = self.atoms.tokens(text.bounds, rows)

@@ -14,6 +14,14 @@ def local(log_probabilities: Tensor) -> Tensor:
     return -log_probabilities.sum()
 
 
+def self_normalisation(log_totals: Tensor) -> Tensor:
+    """Devlin (2014): Σ (log Z)², which keeps raw outputs close to log-probabilities.
+
+    The objectives without a softmax then start from as good a model as the local one.
+    """
+    return log_totals.square().sum()
+
+
 def likelihood(gold: Tensor, rivals: Tensor) -> Tensor:
     """Zhou (2015) and Andor (2016): log Σ exp ρ(y) − ρ(gold), over the beam and gold."""
     return torch.cat([gold[None], rivals]).logsumexp(0) - gold

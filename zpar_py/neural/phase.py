@@ -30,6 +30,7 @@ class Schedule(NamedTuple):
     rate: float  # at the start; it falls evenly to 0
     dropout: float
     hidden_dropout: float = 0.0
+    anchor: float = 0.0
 
     def suited_to(self, n_words: int) -> Schedule:
         factor = min(max((200_000 / n_words) ** 0.3, 0.5), 2)
@@ -56,8 +57,8 @@ class Phase:
         has_errors = objective == "local" and network is not None and network.design.error_states
         beams = lockstep_of(start, start.search)
         replay = lockstep_of(course.bare, Search(2 if has_errors else 1))
-        dropouts = schedule.dropout, schedule.hidden_dropout
-        self.pupil = Pupil(network, sparse, weight, beams, replay, *dropouts)
+        restraints = schedule.dropout, schedule.hidden_dropout, schedule.anchor
+        self.pupil = Pupil(network, sparse, weight, beams, replay, *restraints)
         self.scorers = nn.ModuleList(filter(None, [network, sparse]))
         self.optimisers = _optimisers(self.scorers, network if objective == "perceptron" else None)
         self.best: Stage | None = None

@@ -104,7 +104,7 @@ def adviser(network: Network, text: Text) -> Advise:
     @torch.no_grad()
     def advise(rows: Rows) -> NDArray[np.floating]:
         nonlocal memory
-        scores, memory = network(text, rows, memory)
+        scores, _, memory = network(text, rows, memory)
         return (scores[:, 1:] * (network.design.weight * SCALE)).nan_to_num().numpy()
 
     return advise

@@ -126,7 +126,7 @@ def train(
     resume : bool
         Go on from `checkpoint`. The model is the same as from an unbroken run.
     threads : int
-        The model does not depend on it. The ``paper`` presets can use only one.
+        Only a network depends on it. The ``paper`` presets can use only one.
     backend : {"cython", "numpy"}
     quiet : bool
         Show no progress on standard error.

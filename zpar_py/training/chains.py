@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from zpar_py.model import Model
@@ -19,27 +19,27 @@ N_FOLDS = 4
 
 
 def jack_knife(
-    trainer: Trainer,
-    task: Task[Any],
-    gold: list[Sentence],
-    annotate: Callable[[Stage, slice], None],
-) -> bool:
-    """Have each part of the data annotated by a model that never saw it; False if it is too small.
+    trainer: Trainer, task: Task[Any], gold: list[Sentence], wanted: Mapping[int, Sentence]
+) -> Iterator[tuple[Stage, list[Sentence]]]:
+    """The sentences `wanted`, by their places in `gold`, in parts with a model that never saw them.
 
     The folds are runs of sentences, so that a document's rare words are as new as they will be.
     """
     for fold in range(N_FOLDS if len(gold) >= N_FOLDS else 0):
         first, stop = (len(gold) * n // N_FOLDS for n in (fold, fold + 1))
-        title = f"{task.name}, jack-knife {fold + 1}/{N_FOLDS}"
-        annotate(trainer.fit(task, gold[:first] + gold[stop:], [], title), slice(first, stop))
-    return len(gold) >= N_FOLDS
+        if part := [wanted[place] for place in range(first, stop) if place in wanted]:
+            title = f"{task.name}, jack-knife {fold + 1}/{N_FOLDS}"
+            yield trainer.fit(task, gold[:first] + gold[stop:], [], title), part
 
 
 def with_own_tags(trainer: Trainer, tag: Task[Any], gold: list[Sentence]) -> list[Sentence]:
     """Copies with jack-knifed tags, which are as often wrong as those that a parser will get."""
+    if len(gold) < N_FOLDS:
+        return gold
     copies = list(map(tag.question, gold))
-    done = jack_knife(trainer, tag, gold, lambda stage, part: stage.annotate(copies[part], Guide()))
-    return copies if done else gold
+    for stage, part in jack_knife(trainer, tag, gold, dict(enumerate(copies))):
+        stage.annotate(part, Guide())
+    return copies
 
 
 def retagged(tagger: Stage, sentences: list[Sentence]) -> list[Sentence]:
@@ -76,11 +76,9 @@ def train_ccg(
     if lacking:
         report(lacking * (len(lacking) < len(derivations)), "without candidates", "given our own")
         examples = list(map(copy, derivations))
-
-        def propose(stage: Stage, part: slice) -> None:
-            stage.propose([sentence for sentence in examples[part] if not sentence.candidates])
-
-        jack_knife(trainer, supertag, derivations, propose)
+        wanted = {place: s for place, s in enumerate(examples) if not s.candidates}
+        for stage, part in jack_knife(trainer, supertag, derivations, wanted):
+            stage.propose(part)
         derivations = examples
     supertagger.propose([sentence for sentence in dev if not sentence.candidates])
     return [tagger, supertagger, trainer.fit(parse, derivations, dev)]
