@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from statistics import mean
+from statistics import mean, median
+from typing import Any
 
 import recipes
 from corpora import unannotated
@@ -14,50 +15,67 @@ from timing import timer
 
 import zpar_py
 
-_METRICS = {"parse": ("las", "LAS"), "segment": ("word_f1", "F"), "ccg": ("lf", "LF")}
-PARSE, SEGMENT, CCG = recipes.PARSE[1], recipes.SEGMENT[1], recipes.CCG[1]
-FEEDFORWARD = PARSE.with_options("--scorer feedforward")
 
-
-def _after(local: Recipe, objective: str, epochs: int) -> Recipe:
+def _after(local: Recipe, options: str) -> Recipe:
     """Goes on from a local model, so that all objectives share one pre-training."""
-    options = f"--objective {objective} --epochs {epochs}"
     return replace(local.with_options(options), init=local)
 
 
+PARSE, SEGMENT, CCG = recipes.PARSE[1], recipes.SEGMENT[1], recipes.CCG[1]
+FEEDFORWARD = PARSE.with_options("--scorer feedforward")
+RECURRENT = PARSE.with_options("--scorer recurrent")
 SCORERS = [
-    ("sparse", "perceptron", PARSE, 8),
-    ("feedforward", "local", FEEDFORWARD, 1),
-    ("feedforward", "local", FEEDFORWARD, 8),
-    ("feedforward", "global", _after(FEEDFORWARD, "global", 3), 8),
-    ("combined", "local", PARSE.with_options("--scorer combined"), 8),
-    ("sparse", "perceptron", SEGMENT, 4),
-    ("combined", "local", SEGMENT.with_options("--scorer combined"), 4),
+    (PARSE, 8),
+    (PARSE.with_options("--objective expected-f1"), 8),
+    (FEEDFORWARD, 1),
+    (FEEDFORWARD, 8),
+    (FEEDFORWARD.with_options("--error-states"), 8),
+    (_after(FEEDFORWARD, "--objective global"), 8),
+    (_after(FEEDFORWARD, "--objective perceptron"), 8),
+    (_after(FEEDFORWARD, "--objective violation"), 8),
+    (_after(FEEDFORWARD, "--objective expected-f1"), 8),
+    (RECURRENT, 1),
+    (RECURRENT, 8),
+    (PARSE.with_options("--scorer combined"), 8),
+    (SEGMENT, 4),
+    (SEGMENT.with_options("--scorer combined"), 4),
 ]
-
-
-def _measure(store: Store, recipe: Recipe, beam_size: int) -> tuple[float, float]:
-    """The score on the test file, and the thousands of words that a second of CPU time decodes."""
-    gold, model = store.corpus(recipe.corpus).read("test"), store.load(recipe)
-    inputs, results = unannotated(recipe.task, gold), []  # type: ignore[var-annotated]
-    seconds = timer(lambda: results.extend(model.pipe(inputs, beam_size=beam_size)))()
-    score = zpar_py.evaluate(gold, results)[_METRICS[recipe.task][0]]
-    return score, sum(map(len, gold)) / seconds / 1000
+_METRICS = {"parse": ("las", "LAS"), "segment": ("word_f1", "F")}
 
 
 def scorers(store: Store) -> Iterator[Row]:
     yield "Task", "Scorer", "Objective", "Beam", "Score", "Words a second", "Training, CPU minutes"
-    for scorer, objective, recipe, beam_size in SCORERS:
-        score, rate = _measure(store, recipe, beam_size)
+    for recipe, beam_size in SCORERS:
+        gold, model = store.corpus(recipe.corpus).read("test"), store.load(recipe)
+        inputs, (metric, title) = unannotated(recipe.task, gold), _METRICS[recipe.task]
+        score = zpar_py.evaluate(gold, model.pipe(inputs, beam_size=beam_size))[metric]
+        run = timer(lambda: list(model.pipe(inputs, beam_size=beam_size)))  # noqa: B023
+        rate = sum(map(len, gold)) / median(run() for _ in range(3))
         seconds = sum(store.training_cost(r).cpu_seconds for r in (recipe, recipe.init) if r)
-        figures = f"{_METRICS[recipe.task][1]} {score:.2f}", f"{rate:.1f}k", f"{seconds / 60:.0f}"
-        yield recipe.task, f"`{scorer}`", objective, str(beam_size), *figures
+        figures = f"{title} {score:.2f}", f"{rate / 1000:.1f}k", f"{seconds / 60:.0f}"
+        yield recipe.task, *_method(model.info()["stages"][-1]), str(beam_size), *figures
+
+
+def _method(stage: dict[str, Any]) -> tuple[str, str]:
+    scorer, objective = stage.get("scorer", "sparse"), stage.get("objective", "perceptron")
+    return f"`{scorer}`", f"`{objective}`" + ", error states" * stage.get("error_states", False)
 
 
 def expected_f1(store: Store) -> Iterator[Row]:
-    yield "Objective", "Beam", *(f"LF, seed {seed}" for seed in range(store.n_seeds)), "Mean"
-    seeded = store.seeded(CCG.with_options("--scorer recurrent"))
-    for objective, beam_size in [("local", 1), ("local", 8), ("expected-f1", 8)]:
-        models = seeded if objective == "local" else [_after(r, objective, 4) for r in seeded]
-        scores = [_measure(store, recipe, beam_size)[0] for recipe in models]
-        yield objective, str(beam_size), *(f"{score:.2f}" for score in [*scores, mean(scores)])
+    seeds = (f"LF, seed {seed}" for seed in range(store.n_seeds))
+    yield "Objective", "Beam", "Input", *seeds, "Mean"
+    gold = store.corpus(CCG.corpus).read("test")
+    given, plain = unannotated("ccg", gold), unannotated("tag", gold)
+    local = store.seeded(CCG.with_options("--scorer recurrent"))
+    tuned = [_after(recipe, "--objective expected-f1 --epochs 4") for recipe in local]
+    for objective, models, beam_size, inputs in [
+        ("local", local, 1, given),
+        ("local", local, 8, given),
+        ("expected-f1", tuned, 8, given),
+        ("expected-f1", tuned, 8, plain),
+    ]:
+        results = (store.load(recipe).pipe(inputs, beam_size=beam_size) for recipe in models)
+        scores = [zpar_py.evaluate(gold, found)["lf"] for found in results]
+        title = "gold tags, given candidates" if inputs is given else "plain words"
+        figures = (f"{score:.2f}" for score in [*scores, mean(scores)])
+        yield f"`{objective}`", str(beam_size), title, *figures

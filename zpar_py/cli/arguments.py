@@ -68,7 +68,9 @@ def _train(parser: ArgumentParser) -> None:
     add("--lexicon", metavar="FILE", help="a word list, with 'word [frequency] [tag]' on each line")
     add("--templates", metavar="FILE", help="in place of the preset's; see info --templates")
     add("--head-rules", metavar="FILE", help="for constituents, before the built-in rules")
-    add("--candidates", metavar="FILE", action="append", default=[], help="for ccg; may be repeated")
+    add(
+        "--candidates", metavar="FILE", action="append", default=[], help="for ccg; may be repeated"
+    )
     add("--parser", metavar="MODEL", help="for compress, the pipeline to build on (default: en)")
     add("--init", metavar="MODEL", help="fine-tune this model, which may be an embedded one")
     add("--resume", action="store_true", help="go on from the last whole epoch of the same command")

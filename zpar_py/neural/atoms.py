@@ -23,6 +23,7 @@ class Atoms:
 
     A network gets all the `columns` at each of the `positions`, a field and an offset. `values`
     lists fields under the last part of their names, so that ``S0.L`` and ``S0l.L`` share a table.
+    `arguments` has the table of each field that joins templates as a label would.
     """
 
     def __init__(self, plan: Plan, has_lstms: bool) -> None:
@@ -45,6 +46,9 @@ class Atoms:
         self.values: dict[str, list[int]] = {}
         for field in sorted({atom.field for atom in atoms if atom.column == NONE}):
             self.values.setdefault(names[field], []).append(field)
+        joined = sorted({t.joined.field for t in plan.templates if t.joined})
+        tables = {name: table for table, name in enumerate(self.values, len(self.columns))}
+        self.arguments = {field: tables[names[field]] for field in joined}
 
     def column(self, batch: Batch, name: str) -> Ints:
         if name != PAIRS:

@@ -42,6 +42,8 @@ def untrained(
     for module in network.modules():
         if isinstance(module, torch.nn.Embedding):
             module.weight.mul_(SPREAD)
+    for weights in network.arguments.parameters():
+        weights.zero_()
     network.from_tokens.weight /= len(atoms.positions) ** 0.5  # as their shares add up
     for i, (values, matrix) in given.items():
         scaled = torch.tensor(matrix * (SPREAD / (matrix.std(dtype=np.float64) or 1))).float()
@@ -58,7 +60,10 @@ def derived(source: Network, plan: Plan, design: Design) -> Network:
     A perceptron starts as a copy of the output layer.
     """
     network = Network(plan, design, source.vocabularies)
-    new, old = ((a.columns, a.values, a.positions.tolist()) for a in (network.atoms, source.atoms))
+    new, old = (
+        (a.columns, a.values, a.arguments, a.positions.tolist())
+        for a in (network.atoms, source.atoms)
+    )
     if new != old:
         raise InputError("the templates of a fine-tuned network must read the same atoms")
     number = {name: action for action, name in enumerate(plan.layout.names, 1)}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -87,13 +88,17 @@ class Network(nn.Module):
         self.absent = nn.Parameter(torch.zeros(1, width))
         self.from_tokens = nn.Linear(width, len(atoms.positions) * design.hidden, bias=False)
         values = zip(design.widths[len(atoms.columns) :], atoms.values.values(), strict=True)
-        # The 1 is a constant input, for the bias.
-        self.from_values = nn.Linear(1 + sum(n * len(f) for n, f in values), design.hidden, False)
+        self.value_widths = [1, *(width * len(fields) for width, fields in values)]  # 1: the bias
+        self.from_values = nn.Linear(sum(self.value_widths), design.hidden, bias=False)
         n_outputs = 1 + plan.layout.n_actions
         if design.kind == "recurrent":
             self.recurrence = nn.Linear(design.hidden, design.hidden, bias=False)
             self.previous = nn.Embedding(n_outputs, design.hidden)
         self.output = nn.Linear(design.hidden, n_outputs)
+        self.arguments = nn.ModuleList(
+            nn.Embedding(1 + len(vocabularies[table]), design.hidden)
+            for table in atoms.arguments.values()
+        )
         if design.has_perceptron:
             self.perceptron = nn.Linear(design.hidden + n_outputs, n_outputs)
 
@@ -134,7 +139,7 @@ class Network(nn.Module):
         else:
             hidden = hidden**3 if self.design.kind == "feedforward" else hidden.relu()
         is_legal = np.column_stack([np.full(len(hidden), self.design.error_states), rows.legal])
-        scores = self.output(_dropped(hidden, dropout)).where(from_numpy(is_legal), IMPOSSIBLE)
+        scores = self.last_layer(hidden, rows, dropout).where(from_numpy(is_legal), IMPOSSIBLE)
         totals = scores.new_zeros(len(scores))
         if self.design.has_softmax:
             totals = log_totals(scores.logsumexp(1), rows.items)
@@ -144,14 +149,30 @@ class Network(nn.Module):
         return Output(scores, totals, memory)
 
     def first_layer(self, text: Text, rows: Rows) -> Tensor:
-        tokens = self.atoms.tokens(text.bounds, rows)
+        """Wx + b, as the sum of a share of the tokens and one of each kind of value."""
+        n_columns, kinds = len(self.atoms.columns), self.atoms.values.values()
+        bias, *weights = self.from_values.weight.split(self.value_widths, 1)
+        tokens, spread = _distinct(self.atoms.tokens(text.bounds, rows))
         places = from_numpy(tokens * tokens.shape[1] + np.arange(tokens.shape[1]))
-        values = [torch.ones(len(tokens), 1)]
-        for i, fields in enumerate(self.atoms.values.values(), len(self.atoms.columns)):
-            known = look_up(self.vocabularies[i], rows.states.take(fields, axis=1))
-            values.append(self.tables[i](from_numpy(known)).flatten(1))
-        total = functional.embedding_bag(places, text.shares, mode="sum")
-        return total + self.from_values(torch.cat(values, 1))
+        total = spread(functional.embedding_bag(places, text.shares, mode="sum") + bias.T)
+        for i, (fields, weight) in enumerate(zip(kinds, weights), n_columns):
+            values, spread = _distinct(rows.states.take(fields, axis=1))
+            embedded = self.tables[i](from_numpy(look_up(self.vocabularies[i], values)))
+            total = total + spread(functional.linear(embedded.flatten(1), weight))
+        return total
+
+    def last_layer(self, hidden: Tensor, rows: Rows, dropout: float) -> Tensor:
+        """A branch's argument has output weights of its own, as a label has."""
+        if dropout:  # the same for all branches of an item, whose scores are compared
+            items, spread = _distinct(rows.items[:, None])
+            hidden = hidden * spread(
+                _dropped(hidden.new_ones(len(items), hidden.shape[1]), dropout)
+            )
+        scores: Tensor = self.output(hidden)
+        for (field, table), weights in zip(self.atoms.arguments.items(), self.arguments):
+            known = from_numpy(look_up(self.vocabularies[table], rows.states[:, field]))
+            scores = scores + (hidden * weights(known)).sum(1, keepdim=True)
+        return scores
 
     def recur(self, inputs: Tensor, rows: Rows, memory: Memory | None) -> tuple[Tensor, Memory]:
         memory = memory or Memory(np.array([NONE]), inputs.new_zeros(1, self.design.hidden))
@@ -176,6 +197,17 @@ def log_totals(scores: Tensor, items: Ints) -> Tensor:
     shift = from_numpy(top)[groups]
     totals = scores.new_zeros(len(top)).index_add(0, groups, (scores - shift).exp())
     return shift + totals.log()[groups]
+
+
+def _distinct(atoms: Ints) -> tuple[Ints, Callable[[Tensor], Tensor]]:
+    """The rows that differ from the one before, and a way from their results to those of all rows.
+
+    The branches of an item agree on most atoms. Where little is shared, all rows are kept.
+    """
+    is_new = np.append(True, (atoms[1:] != atoms[:-1]).any(1))
+    if 2 * is_new.sum() > len(atoms):
+        return atoms, lambda results: results
+    return atoms[is_new], lambda results: results.index_select(0, from_numpy(is_new.cumsum() - 1))
 
 
 def _dropped(vectors: Tensor, share: float) -> Tensor:

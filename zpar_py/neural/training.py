@@ -35,7 +35,7 @@ DESIGNS = {
 }
 # The epochs are for 200,000 words; see `Schedule.suited_to`.
 SCHEDULES = {
-    "local": Schedule(epochs=10, rate=2e-3, dropout=0.25, hidden_dropout=0.3),
+    "local": Schedule(epochs=10, rate=2e-3, dropout=0.25, hidden_dropout=0.3, anchor=0.05),
     "global": Schedule(epochs=4, rate=5e-4, dropout=0.25),
     "perceptron": Schedule(epochs=3, rate=1e-3, dropout=0.25),
     "violation": Schedule(epochs=4, rate=5e-4, dropout=0.25),
