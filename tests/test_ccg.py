@@ -1,6 +1,7 @@
 """CCG: categories, formats, dependencies, scores and the parser."""
 
 import json
+import re
 
 import pytest
 import toy
@@ -106,6 +107,13 @@ def test_plain_words_are_enough():
     assert (found.tree, found.categories) == (corpus[0].tree, corpus[0].categories)
 
 
+def test_only_a_fold_that_lacks_candidates_is_jack_knifed(capsys):
+    corpus = toy.for_task("ccg", toy.grammatical(40))
+    corpus[-1].candidates = None
+    train("ccg", corpus, epochs=1)
+    assert set(re.findall(r"jack-knife ./4", capsys.readouterr().err)) == {"jack-knife 4/4"}
+
+
 def test_the_command_line_takes_candidates_in_zpars_layout(command, tmp_path):
     corpus = toy.for_task("ccg", toy.grammatical(60))
     write(corpus, tmp_path / "gold.auto")
@@ -114,7 +122,9 @@ def test_the_command_line_takes_candidates_in_zpars_layout(command, tmp_path):
         for s in corpus
     )
     (tmp_path / "gold.supertags.txt").write_text("\n".join(map("".join, rows)))
-    command("train", "ccg", "gold.auto", "--candidates", "gold.supertags.txt", "-o", "model")
+    training = "train", "ccg", "gold.auto", "--candidates", "gold.supertags.txt", "-o"
+    assert "also an input" in command(*training, "gold.supertags.txt").stderr
+    command(*training, "model")
     command("run", "model", "gold.supertags.txt", "-o", "found")
     assert json.loads(command("eval", "gold.auto", "found", "--json").stdout)["categories"] == 100
     command("compat", "ccgparser", "gold.supertags.txt", "out", "model", "-ic", "-b")

@@ -186,6 +186,8 @@ def test_options_that_do_not_go_together_are_refused():
     for options in [{"objective": "local"}, {"error_states": True}, {"embeddings": "x"}]:
         with pytest.raises(InputError, match="need a neural scorer"):
             train("parse", CORPUS, **options)
+    with pytest.raises(InputError, match="a network has an objective"):
+        train("parse", CORPUS, scorer="feedforward", update="early")
     with pytest.raises(InputError, match="its scorer is recurrent"):
         train("parse", CORPUS, init=parser("recurrent"), scorer="feedforward")
 

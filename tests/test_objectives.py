@@ -17,7 +17,7 @@ from zpar_py.tasks import Guide
 
 torch = pytest.importorskip("torch")
 
-from zpar_py.neural import building, objectives  # noqa: E402
+from zpar_py.neural import building, lattice, objectives  # noqa: E402
 from zpar_py.neural.course import Course  # noqa: E402
 from zpar_py.neural.lattice import Rows  # noqa: E402
 from zpar_py.neural.lesson import Lesson, Pupil  # noqa: E402
@@ -68,12 +68,15 @@ class Space:
             s.plan, design, course.batch, course.oracle_states(), None
         )
         self.network.output.weight.data *= 10
+        for weights in self.network.arguments.parameters():
+            weights.data.normal_()
 
-    def loss(self, objective, beam_size, with_sparse=False):
+    def loss(self, objective, beam_size, with_sparse=False, **restraints):
         stage = self.perceptron if with_sparse else self.bare
         sparse = Sparse(stage, WEIGHT) if with_sparse else None
         replay = lockstep_of(self.bare, Search(1 + self.network.design.error_states))
         pupil = Pupil(self.network, sparse, WEIGHT, lockstep_of(stage, Search(beam_size)), replay)
+        pupil = pupil._replace(**restraints)
         return Lesson(pupil, self.course.batch, self.course.gold, self.course.judge).loss(objective)
 
     def sentences(self, with_sparse=False):
@@ -96,7 +99,7 @@ class Space:
                 states = np.array([branch.state for branch in branches])
                 history = zeros, zeros + (0 if path else NONE), zeros + item.action, zeros > 0
                 rows = Rows(numbers, zeros, zeros, *history, states, legal)
-                scores, after = self.network(self.network.read(batch), rows, memory)
+                scores, _, after = self.network(self.network.read(batch), rows, memory)
                 if self.network.design.is_local:
                     assert scores.exp().sum().item() == pytest.approx(1, abs=1e-5)
                 sparse = beam.score(branches) * with_sparse / (WEIGHT * SCALE)
@@ -155,6 +158,32 @@ def test_local(task, kind, error_states):
             wrong = wrong or min(others, key=lambda node: node[0], default=None)
         expected -= gold[1]
     space.assert_same(space.loss("local", 1), expected)
+
+
+@SPACES
+def test_self_normalisation_squares_the_log_total_of_each_oracle_state(task, kind):
+    space, expected = Space(task, kind, is_local=False), 0
+    for oracle, gold, successors, _ in space.sentences():
+        for step in oracle:
+            children, _ = successors(gold)
+            expected += sum((node[1] - gold[1]).exp() for node in children).log() ** 2
+            (gold,) = [node for node in children if node[0][-1] == step]
+    space.network.design = space.network.design._replace(is_local=True)
+    space.assert_same(space.loss("local", 1, anchor=0.5) - space.loss("local", 1), expected / 2)
+
+
+def test_the_branches_of_an_item_share_their_dropout_and_their_first_layer():
+    space = Space("ccg", "feedforward")
+    network, course = space.network, space.course
+    replay = lockstep_of(space.bare, Search(1))
+    rows, _ = lattice.record(lattice.search(replay, course.batch, None, lattice.Gold(course.gold)))
+    text, places = network.read(course.batch), np.arange(len(rows.items)).repeat(3)
+    tripled = lattice.select(rows, places)
+    hidden = network.first_layer(text, tripled)
+    torch.testing.assert_close(hidden, network.first_layer(text, rows)[places])
+    dropped = network.last_layer(hidden, tripled, 0.5)
+    torch.testing.assert_close(dropped[::3], dropped[1::3])
+    assert not dropped.allclose(network.last_layer(hidden, tripled, 0))
 
 
 @SPACES

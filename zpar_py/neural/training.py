@@ -20,6 +20,7 @@ from zpar_py.settings import Search
 from zpar_py.stage import Stage
 from zpar_py.tasks import Task
 from zpar_py.training.development import better, record_scores
+from zpar_py.training.scoring import has_sparse_weights
 
 if TYPE_CHECKING:
     from zpar_py.training.loop import Trainer
@@ -64,7 +65,7 @@ class _Training:
         self.scoring, self.initial = trainer.scoring[task.name], trainer.initial.get(task.name)
         self.n_words = sum(map(len, examples))
         none = Weights(np.zeros(0, np.uint64), *np.zeros((3, 0), np.int32))
-        if self.scoring.scorer in ("sparse", "combined"):
+        if has_sparse_weights(self.scoring):
             perceptron = replace(trainer, scoring={}, epochs=None)
             self.sparse = stage = perceptron.fit(task, examples, dev, title)
             task, templates, search = stage.task, stage.templates, replace(stage.search, margin=0)

@@ -31,7 +31,7 @@ from zpar_py.training.checkpoints import Checkpoints
 from zpar_py.training.loop import Trainer
 from zpar_py.training.pipeline import train_pipeline
 from zpar_py.training.presets import PRESET_NAMES
-from zpar_py.training.scoring import choose_scoring
+from zpar_py.training.scoring import choose_scoring, has_sparse_weights
 
 Corpus = Iterable[Sentence | list[Sentence]]
 
@@ -167,6 +167,8 @@ def train(
     engine = get_backend("numpy" if system else backend)
     stage_names = MODELS.get(name, (name,))
     scoring = choose_scoring(stage_names, init, scorer, objective, error_states, embeddings)
+    if update and not any(has_sparse_weights(scoring.get(stage)) for stage in stage_names):
+        raise InputError("update is a rule of the sparse perceptron; a network has an objective")
 
     sentences = _sentences(corpus, "training", name)
     held_out = [] if dev is None else _sentences(dev, "development", name)

@@ -21,6 +21,11 @@ class Scoring(NamedTuple):
     vectors: Vectors | None
 
 
+def has_sparse_weights(scoring: Scoring | None) -> bool:
+    """The averaged perceptron trains those first, whatever the objective."""
+    return scoring is None or scoring.scorer in ("sparse", "combined")
+
+
 def choose_scoring(
     stages: Sequence[str],
     init: Model | None,
