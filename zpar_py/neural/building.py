@@ -28,7 +28,7 @@ def untrained(
     if design.kind == "bidirectional":  # its LSTMs see the words, which it would else learn by rote
         for i in range(len(atoms.columns), len(vocabularies)):
             vocabularies[i] = vocabularies[i][: 0 if len(vocabularies[i]) > LARGE else None]
-    widths = [8 if len(v) < 20 else 16 if len(v) < 200 else 32 for v in vocabularies]
+    widths = [_width(len(known), design) for known in vocabularies]
     given = {}
     if vectors:
         for i, name in enumerate(atoms.columns):
@@ -51,6 +51,13 @@ def untrained(
             scaled
         )
     return network
+
+
+def _width(n_values: int, design: Design) -> int:
+    """LSTMs gain from wide embeddings, except of values as rare as pairs of characters."""
+    if n_values < 200:
+        return 8 if n_values < 20 else 16
+    return 64 if design.kind == "bidirectional" and n_values < 20_000 else 32
 
 
 @torch.no_grad()

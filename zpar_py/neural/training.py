@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from zpar_py.training.loop import Trainer
 
 BEAM_SIZE = 8
-WEIGHTS = (4, 8, 16, 32)  # of a network against sparse weights, to try on development data
+WEIGHTS = (4, 8, 16, 32, 64)  # of a network against sparse weights, to try on development data
 DESIGNS = {
     "feedforward": Design("feedforward", []),
     "recurrent": Design("recurrent", []),
@@ -42,6 +42,7 @@ SCHEDULES = {
     "violation": Schedule(epochs=4, rate=5e-4, dropout=0.25),
     "expected-f1": Schedule(epochs=3, rate=5e-4, dropout=0.25),
 }
+LSTM_RATE = 6e-3  # of local training, for a network with LSTMs
 
 
 def fit(
@@ -129,6 +130,8 @@ class _Training:
         self, objective: str, sparse: Stage, network: Network | None, search: Search
     ) -> Stage:
         schedule = SCHEDULES[objective].suited_to(self.n_words)
+        if objective == "local" and network and network.lstms:
+            schedule = schedule._replace(rate=LSTM_RATE)
         if self.trainer.epochs and objective == self.scoring.objective:
             schedule = schedule._replace(epochs=self.trainer.epochs)
         stage = sparse.with_weights(sparse.weights, search, self.record | schedule._asdict())
