@@ -151,7 +151,7 @@ class Network(nn.Module):
     def first_layer(self, text: Text, rows: Rows) -> Tensor:
         """Wx + b, as the sum of a share of the tokens and one of each kind of value."""
         n_columns, kinds = len(self.atoms.columns), self.atoms.values.values()
-        bias, *weights = self.from_values.weight.split(self.value_widths, 1)
+        bias, *weights = self.from_values.weight.split_with_sizes(self.value_widths, 1)
         tokens, spread = _distinct(self.atoms.tokens(text.bounds, rows))
         places = from_numpy(tokens * tokens.shape[1] + np.arange(tokens.shape[1]))
         total = spread(functional.embedding_bag(places, text.shares, mode="sum") + bias.T)
