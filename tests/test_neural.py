@@ -91,6 +91,13 @@ def test_the_backends_train_the_same_bytes(task, tmp_path):
     assert saved(first, tmp_path) == saved(second, tmp_path)
 
 
+@pytest.mark.parametrize(("task", "weight"), [("segment", 8), ("tag", 16), ("parse", 32)])
+def test_without_development_data_a_sum_is_weighed_as_suits_the_task(task, weight):
+    corpus = toy.for_task(task, toy.noise(4, max_words=4))
+    model = train(task, corpus, scorer="combined", epochs=1, quiet=True)
+    assert model._stages[-1].network.design.weight == weight
+
+
 def test_the_supertagger_of_a_neural_parser_is_bidirectional():
     corpus = toy.for_task("ccg", CORPUS)
     for sentence in corpus:

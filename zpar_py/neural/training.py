@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 BEAM_SIZE = 8
 WEIGHTS = (4, 8, 16, 32, 64)  # of a network against sparse weights, to try on development data
+USUAL_WEIGHTS = {"segment": 8, "parse": 32}  # without such data: the best on PKU and on EWT
 DESIGNS = {
     "feedforward": Design("feedforward", []),
     "recurrent": Design("recurrent", []),
@@ -103,8 +104,11 @@ class _Training:
     def first_network(self) -> Network:
         if isinstance(self.initial, NeuralStage):
             return self.initial.network
+        design = DESIGNS[self.scoring.scorer]
+        if self.scoring.scorer == "combined":
+            design = design._replace(weight=USUAL_WEIGHTS.get(self.sparse.task.name, design.weight))
         data = self.course.batch, self.course.oracle_states(), self.scoring.vectors
-        return building.untrained(self.sparse.plan, DESIGNS[self.scoring.scorer], *data)
+        return building.untrained(self.sparse.plan, design, *data)
 
     def locally(self, network: Network) -> NeuralStage:
         """The network learns alone. If there are sparse weights, it then finds its own weight."""
