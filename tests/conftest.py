@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import toy
 from hypothesis import HealthCheck, settings
 
 from zpar_py import read, train, write
+from zpar_py.training.checkpoints import Checkpoint
 
 settings.register_profile(
     "repeatable",
@@ -67,6 +69,26 @@ def trained():
         return train(task, toy.for_task(task, corpus), quiet=True, **options)
 
     return model
+
+
+@pytest.fixture
+def interrupted(monkeypatch):
+    """A context in which training meets Ctrl-C as soon as it has saved so many checkpoints."""
+
+    @contextmanager
+    def after(n_saves):
+        save, saves = Checkpoint.save, []
+
+        def save_and_count(*arguments):
+            saves.append(save(*arguments))
+            if len(saves) == n_saves:
+                raise KeyboardInterrupt
+
+        with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+            patch.setattr(Checkpoint, "save", save_and_count)
+            yield
+
+    return after
 
 
 @pytest.fixture

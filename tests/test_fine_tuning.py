@@ -7,7 +7,6 @@ import pytest
 import toy
 
 from zpar_py import InputError, evaluate, load, train, write
-from zpar_py.training import checkpoints
 
 TASKS = ["segment", "tag", "segtag", "parse", "pipeline"]
 
@@ -75,7 +74,7 @@ def test_the_task_must_be_the_same(trained):
     ],
 )
 def test_resuming_gives_the_bytes_of_an_unbroken_run(
-    tmp_path, monkeypatch, capsys, task, backend, has_dev, n_saves
+    tmp_path, interrupted, capsys, task, backend, has_dev, n_saves
 ):
     def content(**options):
         dev = toy.noise(20, seed=1) if has_dev else None
@@ -84,9 +83,7 @@ def test_resuming_gives_the_bytes_of_an_unbroken_run(
         return (tmp_path / "model").read_bytes(), capsys.readouterr().err.count("sentences wrong")
 
     unbroken, n_epochs = content()
-    save, left = checkpoints.Checkpoint.save, iter(range(n_saves - 1))
-    with monkeypatch.context() as patch, pytest.raises(StopIteration):
-        patch.setattr(checkpoints.Checkpoint, "save", lambda *a: (save(*a), next(left)))
+    with interrupted(n_saves):
         content(checkpoint=tmp_path / "folder")
     capsys.readouterr()
     assert content(checkpoint=tmp_path / "folder", resume=True) == (unbroken, n_epochs - n_saves)

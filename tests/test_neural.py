@@ -25,7 +25,6 @@ from zpar_py import (
     write,
 )
 from zpar_py.training import presets
-from zpar_py.training.checkpoints import Checkpoint
 
 pytest.importorskip("torch")
 
@@ -138,20 +137,12 @@ def test_fine_tuning_adds_labels_and_changes_the_objective():
 
 
 @pytest.mark.parametrize("n_saves", [10, 15])
-def test_a_resumed_training_gives_the_same_bytes(n_saves, tmp_path, monkeypatch):
+def test_a_resumed_training_gives_the_same_bytes(n_saves, tmp_path, monkeypatch, interrupted):
     options = {"scorer": "combined", "objective": "global", "epochs": 3, "quiet": True}
     monkeypatch.setattr(presets, "SMALL_CORPUS", 0)  # the perceptron saves 8 times, and `local` 6
     options |= {"dev": toy.noise(5), "checkpoint": tmp_path / "checkpoint"}
     whole = saved(train("parse", toy.noise(8), **options), tmp_path)
-    save, counter = Checkpoint.save, iter(range(n_saves))
-
-    def save_some(*arguments):
-        if next(counter, None) is None:
-            raise KeyboardInterrupt
-        save(*arguments)
-
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(Checkpoint, "save", save_some)
+    with interrupted(n_saves):
         train("parse", toy.noise(8), **options)
     assert saved(train("parse", toy.noise(8), resume=True, **options), tmp_path) == whole
 
