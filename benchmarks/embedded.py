@@ -11,7 +11,7 @@ from corpora import Corpus, paragraphs
 
 import zpar_py
 from zpar_py import Model, Sentence
-from zpar_py.settings import SCALE
+from zpar_py.engine.settings import SCALE
 
 PRETRAINED = Path(__file__).parents[1] / "zpar_py" / "pretrained"
 MAX_BYTES = 8_000_000

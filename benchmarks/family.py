@@ -13,7 +13,7 @@ from report import Row
 
 import zpar_py
 from zpar_py import Sentence
-from zpar_py.systems.constituents import BASELINE
+from zpar_py.tasks.constituents.system import BASELINE
 
 
 def _scores(store: Store, recipe: Recipe, inputs: Any, names: str, **options: Any) -> list[str]:

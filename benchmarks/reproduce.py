@@ -13,8 +13,8 @@ from recipes import Recipe, Store
 from report import Row
 
 import zpar_py
-from zpar_py.settings import UPDATES
-from zpar_py.systems.arc_eager import PAPER
+from zpar_py.engine.settings import UPDATES
+from zpar_py.tasks.parse.system import PAPER
 
 BEAM_SIZES = (1, 4, 16, 64)
 PARSER = recipes.PARSE[0]

@@ -11,7 +11,8 @@ import toy
 
 with atheris.instrument_imports(include=["zpar_py"]):
     import zpar_py
-    from zpar_py import formats, modelfile
+    from zpar_py.formats import registry as formats
+    from zpar_py.model import modelfile
 
 FOLDER = tempfile.TemporaryDirectory()
 PATH = Path(FOLDER.name, "input")

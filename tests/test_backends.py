@@ -10,8 +10,8 @@ import toy
 from numpy.testing import assert_array_equal
 
 from zpar_py import load, read, train
-from zpar_py.settings import Search
-from zpar_py.tasks import Guide
+from zpar_py.engine.settings import Search
+from zpar_py.tasks.base import Guide
 
 TASKS = ["segment", "tag", "segtag", "parse", "constituents", "ccg", "compress", "order"]
 SEARCHES = [("paper", 1), ("paper", 2), ("paper", 16), ("default", None), ("fast", None)]
@@ -140,7 +140,7 @@ class Hide:
             raise ModuleNotFoundError(name)
 
 sys.meta_path.insert(0, Hide)
-from zpar_py.cli import main
+from zpar_py.cli.main import main
 sys.exit(main())
 """
 

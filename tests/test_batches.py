@@ -11,7 +11,7 @@ import pytest
 import toy
 
 from zpar_py import Sentence, load, read, write
-from zpar_py.sentence import MAX_LINE_LENGTH
+from zpar_py.data.sentence import MAX_LINE_LENGTH
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ import pytest
 import toy
 
 from zpar_py import InputError, Sentence, evaluate, read, train, write
-from zpar_py.grammar.categories import parse
-from zpar_py.grammar.dependencies import dependencies
+from zpar_py.data.grammar.categories import parse
+from zpar_py.data.grammar.dependencies import dependencies
 
 RELATIVE = (
     r"( NP l ( NP r ( NP[nb]/N c DT the ) ( N c NNS books ) )"

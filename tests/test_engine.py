@@ -3,13 +3,15 @@
 import numpy as np
 import pytest
 
-from zpar_py import InputError, reference
-from zpar_py.arrays import Batch, Paths, Weights
-from zpar_py.settings import SCALE, Learning, Search
-from zpar_py.systems import arc_eager, segmenter
-from zpar_py.systems.base import System
-from zpar_py.systems.layout import Layout
-from zpar_py.templates import make_plan
+from zpar_py import InputError
+from zpar_py.data.arrays import Batch, Paths, Weights
+from zpar_py.engine import reference
+from zpar_py.engine.layout import Layout
+from zpar_py.engine.settings import SCALE, Learning, Search
+from zpar_py.engine.system import System
+from zpar_py.engine.templates import make_plan
+from zpar_py.tasks.parse import system as arc_eager
+from zpar_py.tasks.segment import system as segmenter
 from zpar_py.training.weights import average
 
 

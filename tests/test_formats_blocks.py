@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import pytest
 
+from zpar_py.data.sentence import Sentence
 from zpar_py.errors import InputError
-from zpar_py.formats import read
 from zpar_py.formats.conll import spaces_after, starts_paragraph
-from zpar_py.sentence import Sentence
+from zpar_py.formats.registry import read
 
 
 def table(text):

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from zpar_py.data.sentence import Sentence
 from zpar_py.errors import InputError
-from zpar_py.sentence import Sentence
 
 PARAGRAPH = [
     Sentence(["Go", "!"], heads=[0, 1], text=" Go! "),

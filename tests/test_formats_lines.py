@@ -2,8 +2,8 @@
 
 import pytest
 
+from zpar_py.data.sentence import WHITESPACE, Sentence
 from zpar_py.errors import InputError
-from zpar_py.sentence import WHITESPACE, Sentence
 
 
 @pytest.mark.parametrize("format", ["text", "words", "tagged", "jsonl"])

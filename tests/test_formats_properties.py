@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from zpar_py.data.sentence import Sentence
 from zpar_py.errors import InputError
-from zpar_py.sentence import Sentence
 
 WORD = st.text('a1#_/-.="\\é茶𠮷\x1c\u200d', min_size=1, max_size=3)
 ANNOTATION = ("upos", "xpos", "feats", "heads", "labels", "multiwords")

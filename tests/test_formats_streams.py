@@ -7,9 +7,10 @@ import threading
 
 import pytest
 
+from zpar_py.data.sentence import MAX_LINE_LENGTH, Sentence
 from zpar_py.errors import InputError
-from zpar_py.formats import format_of, read, streams, write
-from zpar_py.sentence import MAX_LINE_LENGTH, Sentence
+from zpar_py.formats import streams
+from zpar_py.formats.registry import format_of, read, write
 
 TEA = [Sentence(["喝", "茶"])]
 

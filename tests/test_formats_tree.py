@@ -1,7 +1,7 @@
 import pytest
 
+from zpar_py.data.sentence import Sentence
 from zpar_py.errors import InputError
-from zpar_py.sentence import Sentence
 
 
 def test_wide_characters_keep_the_columns_straight(written):

@@ -8,7 +8,8 @@ import toy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from zpar_py import InputError, Sentence, load, train, trees
+from zpar_py import InputError, Sentence, load, train
+from zpar_py.data import trees
 
 
 @pytest.fixture(scope="module", params=["cython", "numpy"])

@@ -8,11 +8,11 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from udtools import udeval
 
+from zpar_py.data.sentence import Sentence, Source
 from zpar_py.errors import InputError
-from zpar_py.formats import read
-from zpar_py.metrics import evaluate
+from zpar_py.formats.registry import read
 from zpar_py.metrics.alignment import passages
-from zpar_py.sentence import Sentence, Source
+from zpar_py.metrics.evaluation import evaluate
 
 OFFICIAL_NAMES = {
     "token_f1": "Tokens",

@@ -10,7 +10,8 @@ import toy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from zpar_py import ModelError, evaluate, load, modelfile
+from zpar_py import ModelError, evaluate, load
+from zpar_py.model import modelfile
 
 RELEASED = Path(__file__).with_name("models")
 METRICS = {"segment": "word_f1", "tag": "xpos", "segtag": "xpos", "parse": "las", "pipeline": "las"}

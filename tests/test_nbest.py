@@ -6,8 +6,8 @@ import pytest
 import toy
 
 from zpar_py import Sentence, load, train
+from zpar_py.data.sentence import copy
 from zpar_py.formats import alternatives
-from zpar_py.sentence import copy
 
 
 @pytest.mark.parametrize(

@@ -13,17 +13,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from test_model_files import score
 
-from zpar_py import (
-    InputError,
-    ModelError,
-    Sentence,
-    evaluate,
-    explain,
-    load,
-    modelfile,
-    train,
-    write,
-)
+from zpar_py import InputError, ModelError, Sentence, evaluate, explain, load, train, write
+from zpar_py.model import modelfile
 from zpar_py.training import presets
 
 pytest.importorskip("torch")
@@ -35,7 +26,7 @@ CORPUS = toy.grammatical(30)
 @pytest.fixture(autouse=True)
 def brief_schedules(monkeypatch):
     """The toy language needs few steps, but long ones."""
-    from zpar_py.neural.training import SCHEDULES
+    from zpar_py.training.neural.fitting import SCHEDULES
 
     for objective, schedule in SCHEDULES.items():
         brief = {"epochs": 3, "rate": 0.01} if objective == "local" else {"epochs": 1}
@@ -218,7 +209,7 @@ def test_only_a_neural_model_needs_pytorch(tmp_path):
 import sys
 sys.modules["torch"] = None
 import zpar_py, zpar_py.cli
-print(zpar_py.load("en")("It works.")[0].words, "zpar_py.neural" in sys.modules)
+print(zpar_py.load("en")("It works.")[0].words, "zpar_py.model.neural" in sys.modules)
 sys.exit(zpar_py.cli.main(["info", {str(RELEASED)!r}]))
 """
     done = subprocess.run(

@@ -5,25 +5,29 @@ import pytest
 import toy
 
 from zpar_py import Node, Sentence, evaluate, train
-from zpar_py.arrays import Paths, Weights
-from zpar_py.backends import get_backend
-from zpar_py.reference.beam import Beam
-from zpar_py.sentence import LEAF
-from zpar_py.settings import SCALE, Search
-from zpar_py.stage import Stage
-from zpar_py.systems import ccg
-from zpar_py.systems.layout import NONE
-from zpar_py.tasks import Guide
+from zpar_py.data.arrays import Paths, Weights
+from zpar_py.data.sentence import LEAF
+from zpar_py.engine.backends import get_backend
+from zpar_py.engine.layout import NONE
+from zpar_py.engine.reference.beam import Beam
+from zpar_py.engine.settings import SCALE, Search
+from zpar_py.model.stage import Stage
+from zpar_py.tasks.base import Guide
+from zpar_py.tasks.ccg import system as ccg
 
 torch = pytest.importorskip("torch")
 
-from zpar_py.neural import building, lattice, objectives  # noqa: E402
-from zpar_py.neural.course import Course  # noqa: E402
-from zpar_py.neural.lattice import Rows  # noqa: E402
-from zpar_py.neural.lesson import Lesson, Pupil  # noqa: E402
-from zpar_py.neural.network import Design  # noqa: E402
-from zpar_py.neural.sparse import Sparse  # noqa: E402
-from zpar_py.neural.stage import lockstep_of  # noqa: E402
+from zpar_py.model.neural import lattice
+from zpar_py.model.neural.lattice import Rows
+from zpar_py.model.neural.network import Design
+from zpar_py.model.neural.stage import lockstep_of
+from zpar_py.training.neural import (
+    building,
+    objectives,
+)
+from zpar_py.training.neural.batch import Lesson, Pupil
+from zpar_py.training.neural.data import Course
+from zpar_py.training.neural.sparse import Sparse
 
 TINY = [sentence for sentence in toy.noise(40, 3, seed=3) if len(sentence) > 1][:3]
 PHRASE = Sentence(["a", "cat"], xpos=["DT", "NN"], categories=["NP/N", "N"])

@@ -6,10 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from zpar_py import InputError, Node, Sentence, evaluate, read, train
-from zpar_py.arrays import Paths
-from zpar_py.conformance import replay
-from zpar_py.grammar import heads, phrases
-from zpar_py.tasks import TASKS, Guide, Options
+from zpar_py.data.arrays import Paths
+from zpar_py.data.grammar import heads, phrases
+from zpar_py.tasks.base import Guide, Options
+from zpar_py.tasks.registry import TASKS
+from zpar_py.training.conformance import replay
 
 TREEBANK = """
 ( (S

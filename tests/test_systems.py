@@ -6,12 +6,13 @@ import pytest
 import toy
 
 from zpar_py import Sentence, load, train
-from zpar_py.conformance import Walk, matches_brute_force, replay, wander
-from zpar_py.grammar import phrases
-from zpar_py.sentence import copy
-from zpar_py.systems.layout import NONE
-from zpar_py.tasks import TASKS, Options
-from zpar_py.templates import hash_name, make_plan
+from zpar_py.data.grammar import phrases
+from zpar_py.data.sentence import copy
+from zpar_py.engine.layout import NONE
+from zpar_py.engine.templates import hash_name, make_plan
+from zpar_py.tasks.base import Options
+from zpar_py.tasks.registry import TASKS
+from zpar_py.training.conformance import Walk, matches_brute_force, replay, wander
 
 OPTIONS = Options(tags=("upos", "xpos"))
 BUILDS = {

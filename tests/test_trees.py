@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from zpar_py.data.sentence import Sentence, Source
+from zpar_py.data.trees import LIFT, check_tree, deprojectivize, projectivize
 from zpar_py.errors import InputError
-from zpar_py.formats import read
-from zpar_py.sentence import Sentence, Source
-from zpar_py.trees import LIFT, check_tree, deprojectivize, projectivize
+from zpar_py.formats.registry import read
 
 
 @st.composite

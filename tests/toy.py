@@ -3,9 +3,9 @@
 import random
 
 from zpar_py import Node, Sentence
-from zpar_py.grammar.phrases import binarise
-from zpar_py.sentence import LEAF, copy
-from zpar_py.trees import projectivize
+from zpar_py.data.grammar.phrases import binarise
+from zpar_py.data.sentence import LEAF, copy
+from zpar_py.data.trees import projectivize
 
 ENGLISH = {
     "DET": ["the", "a", "every"],

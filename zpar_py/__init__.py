@@ -4,17 +4,17 @@ The names below are the public interface. Submodules are private and may change,
 `zpar_py.integrations.spark`.
 """
 
-from zpar_py.conformance import check_system
+from zpar_py.data.sentence import Node, Sentence
+from zpar_py.engine.layout import Layout
+from zpar_py.engine.system import System
 from zpar_py.errors import BackendError, InputError, ModelError, ZparError
-from zpar_py.explaining import explain
-from zpar_py.formats import read, write
-from zpar_py.metrics import evaluate
+from zpar_py.explain.search import explain
+from zpar_py.formats.registry import read, write
 from zpar_py.metrics.comparison import compare
-from zpar_py.model import Model, load
-from zpar_py.sentence import Node, Sentence
-from zpar_py.systems.base import System
-from zpar_py.systems.layout import Layout
-from zpar_py.training import train
+from zpar_py.metrics.evaluation import evaluate
+from zpar_py.model.model import Model, load
+from zpar_py.training.conformance import check_system
+from zpar_py.training.train import train
 
 __version__ = "0.1.0"
 __all__ = [

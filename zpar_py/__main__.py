@@ -1,5 +1,5 @@
 import sys
 
-from zpar_py.cli import main
+from zpar_py.cli.program import main
 
 sys.exit(main())

@@ -1,11 +1,11 @@
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
-from zpar_py._agenda cimport Agenda
-from zpar_py._compiled.base cimport Run, Sentence, System
-from zpar_py._features cimport Extractor
-from zpar_py._memory cimport Buffer
-from zpar_py._scorer cimport Scorer
-from zpar_py._weights cimport Table
+from zpar_py.engine.native.agenda cimport Agenda
+from zpar_py.engine.native.system cimport Run, Sentence, System
+from zpar_py.engine.native.features cimport Extractor
+from zpar_py.engine.native.memory cimport Buffer
+from zpar_py.engine.native.scorer cimport Scorer
+from zpar_py.engine.native.weights cimport Table
 
 
 cdef struct Link:  # how an item was reached

@@ -3,9 +3,9 @@
 cimport cython
 from libc.string cimport memcpy
 
-from zpar_py._agenda cimport Candidate
-from zpar_py._features cimport NONE, sign
-from zpar_py._memory cimport allocate
+from zpar_py.engine.native.agenda cimport Candidate
+from zpar_py.engine.native.features cimport NONE, sign
+from zpar_py.engine.native.memory cimport allocate
 
 
 @cython.final

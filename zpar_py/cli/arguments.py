@@ -7,12 +7,19 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
 
 from zpar_py import __version__
-from zpar_py.backends import BACKENDS
 from zpar_py.cli import commands, compat, run
-from zpar_py.formats import READABLE, WRITABLE
-from zpar_py.sentence import TAG_COLUMNS
-from zpar_py.settings import MAX_BEAM_SIZE, MAX_N_BEST, MAX_THREADS, OBJECTIVES, SCORERS, UPDATES
-from zpar_py.tasks import MODELS
+from zpar_py.data.sentence import TAG_COLUMNS
+from zpar_py.engine.backends import BACKENDS
+from zpar_py.engine.settings import (
+    MAX_BEAM_SIZE,
+    MAX_N_BEST,
+    MAX_THREADS,
+    OBJECTIVES,
+    SCORERS,
+    UPDATES,
+)
+from zpar_py.formats.registry import READABLE, WRITABLE
+from zpar_py.tasks.registry import MODELS
 from zpar_py.training.presets import PRESET_NAMES
 
 MODEL_HELP = "a model file, or an embedded model: en, zh"

@@ -11,7 +11,8 @@ import zpar_py
 from zpar_py import InputError, Sentence
 from zpar_py.cli import defaults, show
 from zpar_py.cli.paths import check_output, read_all, with_candidates
-from zpar_py.formats import lines_of, streams
+from zpar_py.formats import streams
+from zpar_py.formats.registry import lines_of
 from zpar_py.training import checkpoints
 
 
@@ -87,7 +88,7 @@ def evaluate(options: Namespace) -> None:
 
 
 def explain(options: Namespace) -> None:
-    from zpar_py.explaining import page, text
+    from zpar_py.explain import page, text
 
     files = options.files or ["-"]
     check_output(options.output, [*files, options.model])

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import zpar_py
 from zpar_py import InputError, Model, Sentence
 from zpar_py.cli.paths import check_output, with_candidates
+from zpar_py.data.sentence import Source
+from zpar_py.engine.settings import MAX_N_BEST
 from zpar_py.files import atomic_write
-from zpar_py.sentence import Source
-from zpar_py.settings import MAX_N_BEST
 
 
 class Program(NamedTuple):

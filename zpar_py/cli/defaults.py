@@ -6,8 +6,9 @@ import os
 from itertools import islice
 
 import zpar_py
-from zpar_py.formats import format_of, lines_of, pairs
-from zpar_py.sentence import TAG_COLUMNS
+from zpar_py.data.sentence import TAG_COLUMNS
+from zpar_py.formats import pairs
+from zpar_py.formats.registry import format_of, lines_of
 
 TO_TRAIN = {
     "segment": "words",

@@ -10,7 +10,7 @@ from pathlib import Path
 import zpar_py
 from zpar_py import InputError, Sentence
 from zpar_py.errors import OnError
-from zpar_py.formats import EXTENSIONS, format_of
+from zpar_py.formats.registry import EXTENSIONS, format_of
 
 
 def read_all(

@@ -12,7 +12,7 @@ from pathlib import Path
 import zpar_py
 from zpar_py import InputError, Sentence
 from zpar_py.cli import defaults, paths
-from zpar_py.formats import format_of
+from zpar_py.formats.registry import format_of
 
 
 def run(options: Namespace) -> None:

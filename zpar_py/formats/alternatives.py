@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from heapq import nlargest
 
-from zpar_py.sentence import Sentence
+from zpar_py.data.sentence import Sentence
 
 Scored = tuple[float, list[Sentence]]
 

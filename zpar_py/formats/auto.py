@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import count
 
+from zpar_py.data.grammar import phrases
+from zpar_py.data.sentence import BLANK, LEAF, Node, Sentence, Source, split_words
 from zpar_py.formats.columns import as_blocks, categories_fault, given, join_words, lacks
 from zpar_py.formats.streams import Lines
-from zpar_py.grammar import phrases
-from zpar_py.sentence import BLANK, LEAF, Node, Sentence, Source, split_words
 
 _SHAPES: dict[tuple[str, ...], tuple[int, int]] = {
     ("0", "1>"): (1, 0),

@@ -8,11 +8,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from zpar_py.data.grammar import phrases
+from zpar_py.data.sentence import BLANK, LEAF, WHITESPACE, Node, Sentence, Source
 from zpar_py.formats import zpar_tree
 from zpar_py.formats.columns import as_blocks, given, join_words, lacks
 from zpar_py.formats.streams import SPOILED, Lines
-from zpar_py.grammar import phrases
-from zpar_py.sentence import BLANK, LEAF, WHITESPACE, Node, Sentence, Source
 
 TRACE = "-NONE-"
 _TOKEN = re.compile(f"[()]|[^(){WHITESPACE}]+")

@@ -6,10 +6,18 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from zpar_py.data.grammar import categories
+from zpar_py.data.grammar.phrases import FRAGMENTS
+from zpar_py.data.sentence import (
+    BLANK,
+    LEAF,
+    WHITESPACE,
+    Sentence,
+    check_lengths,
+    locate,
+    split_words,
+)
 from zpar_py.errors import InputError
-from zpar_py.grammar import categories
-from zpar_py.grammar.phrases import FRAGMENTS
-from zpar_py.sentence import BLANK, LEAF, WHITESPACE, Sentence, check_lengths, locate, split_words
 
 Result = Sentence | list[Sentence]  # what a model makes of one input
 

@@ -10,9 +10,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from zpar_py.data.sentence import BLANK, Sentence, Source, tokens
 from zpar_py.formats.columns import given, numerals
 from zpar_py.formats.streams import Lines
-from zpar_py.sentence import BLANK, Sentence, Source, tokens
 
 N_COLUMNS = 10
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(N_COLUMNS)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from itertools import count, zip_longest
 
+from zpar_py.data.sentence import BLANK, WHITESPACE, Sentence, locate, split_words, tokens
 from zpar_py.errors import InputError
 from zpar_py.formats.columns import as_blocks, check_cells, numerals
 from zpar_py.formats.conll import NO_SPACE, Kept, kept_of
-from zpar_py.sentence import BLANK, WHITESPACE, Sentence, locate, split_words, tokens
 
 
 class Writer:

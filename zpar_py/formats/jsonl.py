@@ -7,14 +7,14 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
+from zpar_py.data.grammar import phrases
+from zpar_py.data.grammar.dependencies import dependencies
+from zpar_py.data.sentence import BLANK, TAG_COLUMNS, WHITESPACE, Sentence, Source, check_lengths
 from zpar_py.errors import InputError
 from zpar_py.formats import alternatives
 from zpar_py.formats.columns import Result, given, sentences_of
 from zpar_py.formats.streams import Lines
 from zpar_py.formats.text import join_texts
-from zpar_py.grammar import phrases
-from zpar_py.grammar.dependencies import dependencies
-from zpar_py.sentence import BLANK, TAG_COLUMNS, WHITESPACE, Sentence, Source, check_lengths
 
 Record = dict[str, Any]
 

@@ -6,10 +6,10 @@ import csv
 import io
 from collections.abc import Iterator
 
-from zpar_py import compression
+from zpar_py.data import compression
+from zpar_py.data.sentence import WHITESPACE, Sentence, Source
 from zpar_py.formats.columns import cannot_hold
 from zpar_py.formats.streams import SPOILED, Lines
-from zpar_py.sentence import WHITESPACE, Sentence, Source
 
 HEADER = ["original", "compressed"]
 

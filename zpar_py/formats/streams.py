@@ -13,9 +13,9 @@ from contextlib import AbstractContextManager, ExitStack, nullcontext
 from itertools import chain, compress, count, repeat
 from typing import cast
 
+from zpar_py.data.sentence import MAX_LINE_LENGTH, Sentence, stand_in
 from zpar_py.errors import InputError, OnError
 from zpar_py.files import atomic_write
-from zpar_py.sentence import MAX_LINE_LENGTH, Sentence, stand_in
 
 CHUNK_SIZE = 1 << 16  # bytes
 BOM = "\ufeff"

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from zpar_py.data.sentence import Sentence, Source, split_words
 from zpar_py.formats.columns import categories_fault, given
 from zpar_py.formats.streams import Lines
-from zpar_py.sentence import Sentence, Source, split_words
 
 
 def read(file: Lines) -> Iterator[Sentence]:

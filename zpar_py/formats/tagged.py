@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from itertools import chain, repeat
 
+from zpar_py.data.sentence import Sentence, Source, split_words
 from zpar_py.formats.columns import cannot_hold, given, join_words, lacks, segmented
 from zpar_py.formats.streams import SPOILED, Lines
-from zpar_py.sentence import Sentence, Source, split_words
 
 SEPARATORS = ("/", "_")  # the first wins a tie
 MAX_LOOK_AHEAD = 100  # lines

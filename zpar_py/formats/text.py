@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import repeat
 
-from zpar_py.columns.unicode import is_unspaced
+from zpar_py.data.sentence import MAX_LINE_LENGTH, WHITESPACE, Sentence, Source, tokens
+from zpar_py.data.unicode import is_unspaced
 from zpar_py.formats.columns import cannot_hold
 from zpar_py.formats.streams import SPOILED, Lines
-from zpar_py.sentence import MAX_LINE_LENGTH, WHITESPACE, Sentence, Source, tokens
 
 
 def read(file: Lines) -> Iterator[Sentence]:

@@ -13,10 +13,10 @@ from __future__ import annotations
 import unicodedata
 from typing import Any
 
+from zpar_py.data.grammar import phrases
+from zpar_py.data.sentence import Node, Sentence
+from zpar_py.data.trees import check_tree, dependents_of
 from zpar_py.formats.columns import as_blocks, check_cells, lacks
-from zpar_py.grammar import phrases
-from zpar_py.sentence import Node, Sentence
-from zpar_py.trees import check_tree, dependents_of
 
 # These bound the width of a line, so that the picture grows only linearly with the sentence.
 MAX_LANES = 24

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import compress
 
+from zpar_py.data.sentence import Sentence, Source, split_words
 from zpar_py.formats.columns import join_words, segmented
 from zpar_py.formats.streams import SPOILED, Lines
-from zpar_py.sentence import Sentence, Source, split_words
 
 
 def read(file: Lines) -> Iterator[Sentence]:

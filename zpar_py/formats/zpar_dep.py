@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from zpar_py.data.sentence import BLANK, Sentence, Source
 from zpar_py.formats.columns import as_blocks, check_cells, given, lacks, numerals
 from zpar_py.formats.streams import Lines
-from zpar_py.sentence import BLANK, Sentence, Source
 
 ROOT = -1
 WORD, TAG, HEAD, LABEL = range(4)

@@ -8,11 +8,11 @@ from __future__ import annotations
 
 import re
 
+from zpar_py.data.grammar import heads, phrases
+from zpar_py.data.grammar.phrases import FRAGMENTS, TEMPORARY
+from zpar_py.data.sentence import BLANK, LEAF, Node, Sentence, Source, split_words
 from zpar_py.formats.columns import as_blocks, categories_fault, given, join_words, lacks
 from zpar_py.formats.streams import Lines
-from zpar_py.grammar import heads, phrases
-from zpar_py.grammar.phrases import FRAGMENTS, TEMPORARY
-from zpar_py.sentence import BLANK, LEAF, Node, Sentence, Source, split_words
 
 _OPENING = re.compile(r"\s*\( \S+ (?:[lr]\*? +\(|[se] +\(|[tc] \S+ \S)")
 _SHAPES = {"l": (2, 0), "r": (2, 1), "l*": (2, 0), "r*": (2, 1), "s": (1, 0), "e": (2, 0)}

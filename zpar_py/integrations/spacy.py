@@ -17,7 +17,7 @@ from spacy.vocab import Vocab
 
 import zpar_py
 from zpar_py import InputError, Model, Sentence
-from zpar_py.sentence import BLANK
+from zpar_py.data.sentence import BLANK
 
 Holder = TypeVar("Holder", bound="_ModelHolder")
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from zpar_py.data.sentence import Sentence, locate, split_words, tokens
 from zpar_py.errors import InputError
 from zpar_py.metrics.scorer import Passage
-from zpar_py.sentence import Sentence, locate, split_words, tokens
 
 
 class Word(NamedTuple):

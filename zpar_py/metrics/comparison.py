@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from zpar_py.data.sentence import Sentence
 from zpar_py.formats.columns import Result
-from zpar_py.metrics import scorer_for, with_content
+from zpar_py.metrics.evaluation import scorer_for, with_content
 from zpar_py.metrics.scorer import Counts, Scorer, percent
-from zpar_py.sentence import Sentence
 
 N_RESAMPLES = 10_000
 SENTENCE_LENGTHS = (0, 10, 20, 30, 40)

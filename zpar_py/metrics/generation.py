@@ -6,10 +6,10 @@ from collections import Counter
 from importlib.util import find_spec
 from itertools import pairwise
 
-from zpar_py import compression
+from zpar_py.data import compression
+from zpar_py.data.sentence import Sentence, locate, split_words
 from zpar_py.errors import InputError
 from zpar_py.metrics.scorer import Counts, Passage, Scorer, precision_recall_f1
-from zpar_py.sentence import Sentence, locate, split_words
 
 
 class CompressionScorer(Scorer):

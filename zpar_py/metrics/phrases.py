@@ -7,12 +7,12 @@ from collections.abc import Collection
 from itertools import accumulate
 from operator import eq
 
-from zpar_py.columns.words import unescaped
+from zpar_py.data.grammar import phrases
+from zpar_py.data.grammar.dependencies import dependencies
+from zpar_py.data.sentence import BLANK, Sentence, locate
+from zpar_py.data.spelling import unescaped
 from zpar_py.errors import InputError
-from zpar_py.grammar import phrases
-from zpar_py.grammar.dependencies import dependencies
 from zpar_py.metrics.scorer import Counts, Passage, Scorer, length_bin, precision_recall_f1
-from zpar_py.sentence import BLANK, Sentence, locate
 
 # EVALB's COLLINS.prm: these words are not there, and these two labels are one.
 IGNORED_TAGS = frozenset([",", ":", "``", "''", "."])

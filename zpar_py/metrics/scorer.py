@@ -7,8 +7,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
+from zpar_py.data.sentence import Sentence, locate
 from zpar_py.errors import InputError
-from zpar_py.sentence import Sentence, locate
 
 Passage = list[Sentence]
 Counts = dict[str, tuple[int, int]]  # each score as a fraction; the last is the main one

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import compress, count
 
+from zpar_py.data.sentence import BLANK, ONE_TAG_FORMATS, TAG_COLUMNS, Sentence
 from zpar_py.metrics.alignment import align, passages, same_tokens
 from zpar_py.metrics.scorer import Counts, Passage, Scorer, length_bin, precision_recall_f1
-from zpar_py.sentence import BLANK, ONE_TAG_FORMATS, TAG_COLUMNS, Sentence
 
 ANY_ROOT_LABEL = "-ROOT-"  # ZPar's name for the root, whatever the treebank calls it
 # Universal Dependencies; Penn Treebank; Chinese Treebank; Peking University.

@@ -11,15 +11,15 @@ from typing import Any, ClassVar, Generic, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from zpar_py.arrays import Batch, Paths
-from zpar_py.backends import Backend
-from zpar_py.columns.characters import Characters
-from zpar_py.columns.dictionary import Dictionary
-from zpar_py.columns.lexicon import Lexicon
-from zpar_py.columns.words import Words
-from zpar_py.sentence import Sentence, copy, locate
-from zpar_py.systems.base import System
-from zpar_py.systems.layout import Layout
+from zpar_py.data.arrays import Batch, Paths
+from zpar_py.data.characters import Characters
+from zpar_py.data.sentence import Sentence, copy, locate
+from zpar_py.data.spelling import Words
+from zpar_py.data.wordlists.dictionary import Dictionary
+from zpar_py.data.wordlists.lexicon import Lexicon
+from zpar_py.engine.backends import Backend
+from zpar_py.engine.layout import Layout
+from zpar_py.engine.system import System
 
 View = TypeVar("View", Characters, Words)
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from zpar_py.data.sentence import TAG_COLUMNS, Sentence, locate, split_words, tokens
 from zpar_py.errors import InputError
-from zpar_py.sentence import TAG_COLUMNS, Sentence, locate, split_words, tokens
 
 SENTENCE_ENDS = frozenset("。！？")
 MIN_LENGTH = 20  # characters before a cut; short sentences stay joined, to show what follows an end

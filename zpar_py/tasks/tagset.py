@@ -9,12 +9,12 @@ from itertools import chain
 
 from numpy.typing import ArrayLike
 
-from zpar_py.columns.dictionary import Dictionary
-from zpar_py.columns.words import combine, hash_words
+from zpar_py.data.sentence import BLANK, ONE_TAG_FORMATS, TAG_COLUMNS, Sentence, copy, locate
+from zpar_py.data.spelling import combine, hash_words
+from zpar_py.data.wordlists.dictionary import Dictionary
 from zpar_py.errors import InputError
-from zpar_py.sentence import BLANK, ONE_TAG_FORMATS, TAG_COLUMNS, Sentence, copy, locate
-from zpar_py.systems.tagger import Tag
 from zpar_py.tasks.base import report
+from zpar_py.tasks.tag.system import Tag
 
 
 class TagSet:

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from zpar_py.model import Model
-from zpar_py.sentence import Sentence, copy, flatten
-from zpar_py.stage import Stage
-from zpar_py.tasks import Guide, Options, Supertag, Tag, Task
-from zpar_py.tasks.base import report
-from zpar_py.tasks.ccg import Ccg
-from zpar_py.tasks.compress import Compress
-from zpar_py.tasks.constituents import Constituents
+from zpar_py.data.sentence import Sentence, copy, flatten
+from zpar_py.model.model import Model
+from zpar_py.model.stage import Stage
+from zpar_py.tasks.base import Guide, Options, Task, report
+from zpar_py.tasks.ccg.task import Ccg
+from zpar_py.tasks.compress.task import Compress
+from zpar_py.tasks.constituents.task import Constituents
+from zpar_py.tasks.supertag.task import Supertag
+from zpar_py.tasks.tag.task import Tag
 from zpar_py.training.loop import Trainer
 
 N_FOLDS = 4

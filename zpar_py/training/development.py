@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Any, TypeVar
 
+from zpar_py.data.sentence import Sentence, locate
 from zpar_py.errors import InputError
-from zpar_py.metrics import evaluate, score_with
+from zpar_py.metrics.evaluation import evaluate, score_with
 from zpar_py.metrics.generation import OrderScorer
-from zpar_py.sentence import Sentence, locate
-from zpar_py.stage import Stage
-from zpar_py.tasks import Guide, Task
+from zpar_py.model.stage import Stage
+from zpar_py.tasks.base import Guide, Task
 
 AnyStage = TypeVar("AnyStage", bound=Stage)
 

@@ -10,13 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from zpar_py.arrays import Ints, Paths, Weights
-from zpar_py.backends import Backend
-from zpar_py.sentence import Sentence
-from zpar_py.stage import Stage
-from zpar_py.tasks import Guide, Task
-from zpar_py.template_files import TemplateLines
-from zpar_py.templates import make_plan
+from zpar_py.data.arrays import Ints, Paths, Weights
+from zpar_py.data.sentence import Sentence
+from zpar_py.engine.backends import Backend
+from zpar_py.engine.templates import make_plan
+from zpar_py.model.stage import Stage
+from zpar_py.model.template_files import TemplateLines
+from zpar_py.tasks.base import Guide, Task
 from zpar_py.training.checkpoints import Checkpoints
 from zpar_py.training.development import better, record_scores
 from zpar_py.training.presets import Preset, preset_of
@@ -67,7 +67,7 @@ class Trainer:
     ) -> Stage:
         """Learn `task` from what its `prepare` returned."""
         if task.name in self.scoring:
-            from zpar_py.neural.training import fit
+            from zpar_py.training.neural.fitting import fit
 
             return fit(self, task, examples, dev, title or task.name)
         fitting = _Fitting(self, task, examples, dev, title or task.name)

@@ -6,11 +6,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from zpar_py.columns.unicode import is_unspaced
+from zpar_py.data.sentence import WHITESPACE, Sentence, tokens
+from zpar_py.data.unicode import is_unspaced
 from zpar_py.formats.conll import spaces_after, starts_paragraph
-from zpar_py.sentence import WHITESPACE, Sentence, tokens
-from zpar_py.stage import Stage
-from zpar_py.tasks import Options, Parse, Segment, Split, Tag, split
+from zpar_py.model.stage import Stage
+from zpar_py.tasks.base import Options
+from zpar_py.tasks.parse.task import Parse
+from zpar_py.tasks.segment.task import Segment
+from zpar_py.tasks.split import task as split
+from zpar_py.tasks.split.task import Split
+from zpar_py.tasks.tag.task import Tag
 from zpar_py.training.chains import retagged, with_own_tags
 from zpar_py.training.loop import Trainer
 

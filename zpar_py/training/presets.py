@@ -9,19 +9,17 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from zpar_py.settings import Learning, Search
-from zpar_py.systems import (
-    arc_eager,
-    ccg,
-    compressor,
-    constituents,
-    joint,
-    orderer,
-    segmenter,
-    tagger,
-)
-from zpar_py.tasks import Task
-from zpar_py.templates import Templates
+from zpar_py.engine.settings import Learning, Search
+from zpar_py.engine.templates import Templates
+from zpar_py.tasks.base import Task
+from zpar_py.tasks.ccg import system as ccg
+from zpar_py.tasks.compress import system as compressor
+from zpar_py.tasks.constituents import system as constituents
+from zpar_py.tasks.order import system as orderer
+from zpar_py.tasks.parse import system as arc_eager
+from zpar_py.tasks.segment import system as segmenter
+from zpar_py.tasks.segtag import system as joint
+from zpar_py.tasks.tag import system as tagger
 
 PRESET_NAMES = ("default", "paper", "fast")
 SMALL_CORPUS = 70_000  # words; the presets that we chose give it twice the epochs

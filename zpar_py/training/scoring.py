@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from zpar_py.engine.settings import OBJECTIVES, SCORERS, check_choice
 from zpar_py.errors import InputError
 from zpar_py.files import StrPath
-from zpar_py.model import Model
-from zpar_py.settings import OBJECTIVES, SCORERS, check_choice
+from zpar_py.model.model import Model
 
 if TYPE_CHECKING:
-    from zpar_py.neural.embeddings import Vectors
+    from zpar_py.training.neural.embeddings import Vectors
 
 
 class Scoring(NamedTuple):
@@ -49,7 +49,7 @@ def choose_scoring(
     if (scorer, objective) == ("sparse", "perceptron"):
         return {}
 
-    from zpar_py.neural.embeddings import read_vectors  # fails now if PyTorch is missing
+    from zpar_py.training.neural.embeddings import read_vectors  # fails now if PyTorch is missing
 
     vectors = None if embeddings is None else read_vectors(embeddings)
     error_states |= earlier.get("error_states", False)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from zpar_py.arrays import Ints, Weights
-from zpar_py.settings import SCALE
-from zpar_py.stage import Stage
-from zpar_py.systems.layout import Layout
+from zpar_py.data.arrays import Ints, Weights
+from zpar_py.engine.layout import Layout
+from zpar_py.engine.settings import SCALE
+from zpar_py.model.stage import Stage
 
 
 def average(weights: Weights, totals: Ints, n_seen: int, threshold: float) -> Weights:

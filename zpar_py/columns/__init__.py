@@ -1,1 +1,0 @@
-"""From strings to the integer columns that systems and templates read, a batch at a time."""

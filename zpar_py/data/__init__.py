@@ -1,0 +1,1 @@
+"""Sentences, their layers, and batches of them as columns."""

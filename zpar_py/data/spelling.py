@@ -1,0 +1,128 @@
+"""A batch of words as 64-bit hashes of their forms, affixes and shapes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+
+from zpar_py.data import unicode
+from zpar_py.data.arrays import Flags, Ints, Keys, bounds_of, lengths
+from zpar_py.data.unicode import Codes, Kinds
+from zpar_py.engine.layout import NONE
+from zpar_py.engine.templates import GOLDEN, scramble
+
+# A string's hash is the sum of its code points, each times the factor of its place.
+N_PLACES = 256
+FACTORS = np.array([scramble(place) for place in range(N_PLACES)], np.uint64)
+_AFFIXES = [f"{end}{length}" for end in ("prefix", "suffix", "begin", "end") for length in "12345"]
+
+
+class Words:
+    """The words of `sentences`; those of sentence `i` lie between ``bounds[i]`` and the next."""
+
+    # `simple`, `begin` and `end` are `w`, `prefix` and `suffix` in lower case, with digits as 0.
+    COLUMNS = ("w", "simple", "shape", "length", "edge", "hyphen", "digit", "capital", *_AFFIXES)
+
+    def __init__(self, sentences: Sequence[Sequence[str]], reads_escapes: bool = False) -> None:
+        self.bounds = bounds_of(lengths(sentences))
+        words = list(chain.from_iterable(sentences))
+        # Each word gets a last character of code 0, which adds nothing to a hash but keeps an
+        # empty word from having no characters at all.
+        text = "\0".join([*words, ""])
+        if reads_escapes and "RB-" in text:  # a treebank's -LRB- is anyone else's bracket
+            words = list(map(unescaped, words))
+            text = "\0".join([*words, ""])
+        self.codes, self.kinds = unicode.encode(text)
+        stops = np.flatnonzero(self.codes == 0)
+        if len(stops) != len(words):  # some word holds that character itself
+            stops = bounds_of(lengths(words) + 1)[1:] - 1
+        self.stops = stops
+        self.starts = np.append(0, stops + 1)[:-1]
+        self.lengths = stops - self.starts
+
+    def column(self, name: str) -> np.typing.ArrayLike:
+        if name == "w":
+            return self.hashes(self.folded)
+        if name == "simple":
+            return self.hashes(self.simple)
+        if name == "shape":
+            return self._shapes()
+        if name == "length":
+            return np.minimum(self.lengths, 8)
+        if name in ("hyphen", "digit", "capital"):
+            return np.where(np.logical_or.reduceat(self._marks(name), self.starts), 1, NONE)
+        if name == "edge":
+            return self._edges()
+        codes = self.folded if name.startswith(("prefix", "suffix")) else self.simple
+        return self._affixes(codes, int(name[-1]), name.startswith(("prefix", "begin")))
+
+    @cached_property
+    def folded(self) -> Codes:
+        return unicode.FOLDED.take(self.codes)
+
+    @cached_property
+    def simple(self) -> Codes:
+        return unicode.SIMPLE.take(self.codes)
+
+    @cached_property
+    def _factors(self) -> Keys:
+        return _factors_by_place(self.starts, len(self.codes))
+
+    def hashes(self, codes: Codes) -> Keys:
+        return np.add.reduceat(codes * self._factors, self.starts)
+
+    def _edges(self) -> Ints:
+        """How near a word is to each end of its sentence, if within two words of either."""
+        sizes, places = np.diff(self.bounds), np.arange(len(self.starts))
+        before = np.minimum(places - np.repeat(self.bounds[:-1], sizes), 2)
+        after = np.minimum(np.repeat(self.bounds[1:], sizes) - 1 - places, 2)
+        return np.where(before + after < 4, 3 * before + after, NONE)
+
+    def _marks(self, name: str) -> Flags:
+        if name == "hyphen":
+            return np.equal(self.folded, ord("-"))
+        return np.equal(self.kinds, unicode.DIGIT if name == "digit" else unicode.UPPER)
+
+    def _affixes(self, codes: Codes, length: int, at_start: bool) -> Keys:
+        hashes = np.zeros(len(self.starts), np.uint64)
+        for i in range(length):
+            places = self.starts + i if at_start else self.stops - 1 - i
+            hashes += (
+                codes.take(np.where(i < self.lengths, places, self.stops)) * FACTORS[i : i + 1]
+            )
+        return hashes
+
+    def _shapes(self) -> Keys:
+        """Letters and digits as their kinds, other characters as they are, and runs as one."""
+        kinds: Kinds = self.kinds
+        symbols = np.where(kinds >= unicode.PUNCTUATION, self.folded, kinds)
+        is_new = np.append(True, symbols[1:] != symbols[:-1])[: len(symbols)]
+        is_new[self.starts] = True
+        starts = bounds_of(is_new)[self.starts]
+        symbols = symbols[is_new]
+        return np.add.reduceat(symbols * _factors_by_place(starts, len(symbols)), starts)
+
+
+def unescaped(word: str) -> str:
+    return word.replace("-LRB-", "(").replace("-RRB-", ")")
+
+
+def hash_words(words: Iterable[str]) -> Keys:
+    batch = Words([list(words)])
+    return batch.hashes(batch.folded)
+
+
+def combine(columns: Sequence[Keys]) -> Keys:
+    """One column that tells apart whatever any of `columns` does."""
+    combined = columns[0]
+    for column in columns[1:]:
+        combined = combined * np.uint64(GOLDEN) + column
+    return combined
+
+
+def _factors_by_place(starts: Ints, size: int) -> Keys:
+    places = np.arange(size) - np.repeat(starts, np.diff(starts, append=size))
+    return FACTORS.take(places & N_PLACES - 1)

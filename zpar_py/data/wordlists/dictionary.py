@@ -1,0 +1,123 @@
+"""A user's own words, which a model must find and tag as it is told."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+import regex
+
+from zpar_py.data import unicode
+from zpar_py.data.arrays import Flags, Ints
+from zpar_py.data.characters import Characters
+from zpar_py.data.sentence import BLANK, WHITESPACE, split_words
+from zpar_py.data.wordlists.matcher import Matcher
+from zpar_py.errors import InputError
+from zpar_py.tasks.segment.system import FORBIDDEN, FORCED
+
+MAX_LENGTH = 1000  # of an entry
+Entry = tuple[int, str, str]  # its number, its word, and its tag or BLANK
+
+_JIEBA_TAG = re.compile("[a-z]{1,4}")
+_CONTINUES_CLUSTER = regex.compile(r"[\p{GCB=Extend}\p{GCB=ZWJ}\p{GCB=SpacingMark}]")
+
+
+class Dictionary:
+    """`tags` gives each word's tag, or BLANK."""
+
+    def __init__(self, tags: dict[str, str]) -> None:
+        self.tags = tags
+        self.matcher = Matcher(list(tags), folds=False)
+        self.tag_names = sorted({BLANK, *tags.values()})
+        number = {tag: number for number, tag in enumerate(self.tag_names)}
+        self.tag_numbers = np.array([number[BLANK], *map(number.__getitem__, tags.values())])
+
+    @classmethod
+    def from_entries(cls, entries: Iterable[Entry], place: str) -> Dictionary:
+        """`place`, before an entry's number, names it in an error."""
+        tags: dict[str, str] = {}
+        for number, word, tag in entries:
+            known = tags.get(word, BLANK)
+            if cause := _fault(word, tag, known):
+                raise InputError(f"{place} {number}: {word[:60]!r} {cause}")
+            tags[word] = tag if known == BLANK else known
+        return cls(tags)
+
+    def impose(self, text: Characters, is_spaced: bool) -> None:
+        """Make one word of each leftmost-longest match, and note it in ``text.entries``."""
+        can_cut = _can_cut(text, is_spaced)
+        numbers = np.zeros(len(text.codes), np.int64)
+        for length, starts, found in self.matcher.matches(text):
+            whole = np.flatnonzero(can_cut.take(starts) & can_cut.take(starts + length))
+            numbers[starts.take(whole)] = found.take(whole)
+        starts = np.flatnonzero(numbers)
+        stops = starts + self.matcher.lengths.take(numbers.take(starts))
+        chosen = _leftmost(starts, stops, len(numbers))
+        starts, stops = starts.take(chosen), stops.take(chosen)
+
+        edges = np.zeros(len(numbers) + 1, np.int8)
+        edges[starts] = 1
+        edges[stops] -= 1
+        text.boundary[np.flatnonzero(np.cumsum(edges[:-1], dtype=np.int8))] = FORBIDDEN
+        text.boundary[starts] = text.boundary[stops[stops < len(numbers)]] = FORCED
+        text.entries = starts, self.tag_numbers.take(numbers.take(starts))
+
+
+def entries_of(lines: Iterable[str]) -> Iterator[Entry]:
+    """Read ``word``, ``word<TAB>tag`` and jieba's ``word [frequency] [tag]``."""
+    for number, line in enumerate(lines, 1):
+        line = line.strip(WHITESPACE)
+        fields = (
+            [f.strip(WHITESPACE) for f in line.split("\t")] if "\t" in line else split_words(line)
+        )
+        if not fields:
+            continue
+        word, *rest = fields
+        has_frequency = bool(rest) and rest[0].isdecimal()
+        tags = [tag for tag in rest[has_frequency:] if tag]
+        # Without a tab or a frequency, only jieba's own kind of line is not just two words.
+        is_tag = "\t" in line or has_frequency or not tags
+        is_tag = is_tag or (unicode.is_unspaced(word) and bool(_JIEBA_TAG.fullmatch(tags[0])))
+        if len(tags) > 1 or not is_tag:
+            word, tags = line, []
+        yield number, word, tags[0] if tags else BLANK
+
+
+def _fault(word: str, tag: str, known: str) -> str | None:
+    if not word.isalnum():
+        if split_words(word) != [word]:
+            return "can never match, as a word holds no whitespace; put a tab before a tag"
+        if _CONTINUES_CLUSTER.match(word):
+            return "can never match, as it starts inside a grapheme cluster"
+    if len(word) > MAX_LENGTH:
+        return f"is longer than the limit of {MAX_LENGTH:,} characters"
+    if not tag.isalnum() and split_words(tag) != [tag]:
+        return f"has the tag {tag[:60]!r}, which is not one word"
+    if BLANK != known != tag != BLANK:
+        return f"can never be {tag}, as an earlier entry makes it {known}"
+    return None
+
+
+def _can_cut(text: Characters, is_spaced: bool) -> Flags:
+    """Before each character and after the last. With spaces, "cat" is not found in "scatter"."""
+    can_cut = np.append(text.boundary != FORBIDDEN, True)
+    if is_spaced:
+        is_inner = text.kinds < unicode.PUNCTUATION
+        can_cut[1:-1] &= ~(is_inner[1:] & is_inner[:-1]) | (text.boundary[1:] == FORCED)
+    return can_cut
+
+
+def _leftmost(starts: Ints, stops: Ints, size: int) -> Ints:
+    """The spans that a scan from the left takes, when it skips those that overlap a taken one."""
+    is_taken = np.ones(len(starts) + 1, np.bool_)
+    is_taken[1:-1] = starts[1:] >= np.maximum.accumulate(stops)[:-1]  # these have no rival
+    n_before = np.zeros(size + 1, np.int32)
+    n_before[starts + 1] = 1
+    following = np.cumsum(n_before, dtype=np.int64).take(stops)
+    newest = np.flatnonzero(is_taken[:-1])
+    while len(newest):
+        newest = following.take(newest)
+        newest = newest[~is_taken.take(newest)]
+        is_taken[newest] = True
+    return np.flatnonzero(is_taken[:-1])

@@ -1,0 +1,1 @@
+"""Beam search and the perceptron, for any transition system."""

@@ -1,0 +1,58 @@
+"""The two implementations of the engine, behind one set of names."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
+
+from zpar_py.engine.system import System
+from zpar_py.errors import BackendError, InputError
+
+if TYPE_CHECKING:  # the reference's classes describe their compiled twins too
+    from zpar_py.engine import reference
+
+BACKENDS = ("cython", "numpy")
+
+
+class Backend(NamedTuple):
+    name: str
+    Extractor: type[reference.Extractor]
+    Table: type[reference.Table]
+    Decoder: type[reference.Decoder]
+    Learner: type[reference.Learner]
+    Lockstep: type[reference.Lockstep]
+
+    def twin(self, system: type[System], argument: object) -> System:
+        """An instance of one of the classes in `zpar_py.tasks`, as this backend runs it."""
+        twin: Any = system
+        if self.name == "cython":
+            package, _, module = system.__module__.rpartition(".")
+            twin = _compiled(f"{package}._compiled_{module}", system.__name__)
+        return cast(System, twin(argument))
+
+
+def get_backend(name: str) -> Backend:
+    if name == "numpy":
+        from zpar_py.engine import reference
+
+        return Backend(name, *(getattr(reference, part) for part in Backend._fields[1:]))
+    if name == "cython":
+        return Backend(
+            name,
+            _compiled("zpar_py.engine.native.features", "Extractor"),
+            _compiled("zpar_py.engine.native.weights", "Table"),
+            _compiled("zpar_py.engine.native.decoder", "Decoder"),
+            _compiled("zpar_py.engine.native.learner", "Learner"),
+            _compiled("zpar_py.engine.native.lockstep", "Lockstep"),
+        )
+    raise InputError(f"unknown backend {name!r}; choose from {', '.join(BACKENDS)}")
+
+
+def _compiled(module: str, name: str) -> Any:
+    try:
+        return getattr(import_module(module), name)
+    except ImportError as error:
+        raise BackendError(
+            f"the compiled extension is not built ({error}). Install the package with pip and use "
+            "it from outside its source folder, or ask for the far slower numpy backend."
+        ) from error

@@ -1,0 +1,1 @@
+"""The engine in Cython. It gives exactly what `reference` gives."""

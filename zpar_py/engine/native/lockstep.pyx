@@ -1,0 +1,109 @@
+"""Searches several sentences a step at a time: the twin of `reference/lockstep.py`."""
+
+cimport cython
+from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.string cimport memcpy, memset
+
+from zpar_py.engine.native.problem cimport Sentences
+from zpar_py._beam cimport Beam, Link
+from zpar_py.engine.native.system cimport Run
+from zpar_py.engine.native.features cimport Extractor
+from zpar_py.engine.native.kernels cimport LANES
+
+import numpy as np
+
+from zpar_py.data.arrays import Frontier, Survivors
+
+
+@cython.final
+cdef class Lockstep:
+    """Call `begin`, then `expand` and `advance` in turn. It serves one thread."""
+
+    cdef object new_system, table, search, unit
+    cdef Extractor extractor
+    cdef Sentences sentences
+    cdef list beams  # which serve one batch after another
+    cdef list expanded
+    cdef Py_ssize_t n_rows
+
+    def __init__(self, new_system, Extractor extractor, table, search, unit):
+        self.new_system, self.extractor, self.table = new_system, extractor, table
+        self.search, self.unit = search, unit
+        self.beams, self.expanded = [], []
+
+    def begin(self, batch):
+        self.sentences, self.expanded = Sentences(batch, self.extractor.plan), []
+        while len(self.beams) < self.sentences.size:
+            system = self.new_system()
+            self.beams.append(Beam(system, self.extractor, self.table, self.search, self.unit))
+        for number in range(self.sentences.size):
+            (<Beam>self.beams[number]).begin(self.sentences.at(number))
+
+    def expand(self, sentences):
+        """The branches of the items of these sentences. The others are over."""
+        cdef Beam beam
+        cdef Py_ssize_t n_fields = self.extractor.n_fields, n_actions = self.extractor.n_actions
+        cdef Py_ssize_t row = 0, i
+        cdef Run* run
+        numbers, self.n_rows = sentences.tolist(), 0
+        self.expanded = [self.beams[number] for number in numbers]
+        for beam in self.expanded:
+            beam.branch()
+            beam.expand(beam.n_items)
+            self.n_rows += beam.n_items
+
+        places = np.zeros((3, self.n_rows), np.int64)
+        states = np.empty((self.n_rows, n_fields), np.int64)
+        legal = np.zeros((self.n_rows, n_actions), np.bool_)
+        cdef int64_t[:, ::1] place = places, state = states
+        cdef uint8_t[:, ::1] flags = legal.view(np.uint8)
+        for number, beam in zip(numbers, self.expanded):
+            memcpy(&state[row, 0], beam.states, beam.n_items * n_fields * sizeof(int64_t))
+            for i in range(beam.n_items):
+                place[0, row] = number
+                place[1, row] = origin(beam, i).parent
+                place[2, row] = origin(beam, i).action // n_actions
+                run = beam.runs[i]
+                while run < beam.runs[i + 1]:
+                    memset(&flags[row, run.first], 1, run.stop - run.first)
+                    run += 1
+                row += 1
+        return Frontier(*places, states, legal)
+
+    def advance(self, advice):
+        """Take a step. `advice` has a score to add for each row and action, and 0 if illegal."""
+        cdef Py_ssize_t n_actions = self.extractor.n_actions, first = 0, n_found = 0, n_rows, i, row
+        advice = advice.reshape(self.n_rows * n_actions)
+        cdef int32_t[::1] padded = np.append(advice, np.zeros(LANES, np.int32))
+        found = np.empty((4, len(self.expanded) * self.search.beam_size), np.int64)
+        cdef int64_t[:, ::1] facts = found
+        cdef Beam beam
+        cdef Link link
+        for beam in self.expanded:
+            n_rows = beam.n_items
+            for i in range(n_rows):  # the advice takes the place of a learner's penalties
+                beam.scorer.rows[i * beam.scorer.n_rows] = &padded[(first + i) * n_actions]
+            beam.scorer.find()
+            beam.scorer.finish()
+            beam.advance()
+            for i in range(beam.n_items):
+                link = (<Link*>beam.links.data)[(beam.n_steps - 1) * beam.beam_size + i]
+                row = 0
+                while not is_from(link, origin(beam, row), n_actions):
+                    row += 1
+                facts[0, n_found] = first + row
+                facts[1, n_found] = link.action % n_actions
+                facts[2, n_found] = beam.scores[i]
+                facts[3, n_found] = beam.system.finished(beam.states + i * beam.system.n_fields)
+                n_found += 1
+            first += n_rows
+        self.expanded = []
+        return Survivors(*found[:3, :n_found], found[3, :n_found] == 1)
+
+
+cdef inline Link origin(Beam beam, Py_ssize_t row) noexcept:
+    return beam.origins[row] if beam.branches else Link(<int32_t>row, 0)
+
+
+cdef inline bint is_from(Link link, Link origin, Py_ssize_t n_actions) noexcept:
+    return link.parent == origin.parent and 0 <= link.action - origin.action < n_actions

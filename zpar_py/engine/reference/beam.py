@@ -1,0 +1,162 @@
+"""Beam search (Zhang and Clark 2011, Figure 1), for decoding and for finding violations."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import chain, count
+
+import numpy as np
+
+from zpar_py.data.arrays import Batch, Ints, lengths
+from zpar_py.engine.layout import NONE
+from zpar_py.engine.reference.features import Dropout, Extractor, Features
+from zpar_py.engine.reference.weights import Table
+from zpar_py.engine.settings import Learning, Search
+from zpar_py.engine.system import State, System
+
+
+@dataclass(slots=True)
+class Item:
+    """A state, with the score and the actions that led to it."""
+
+    state: State
+    score: int = 0
+    parent: Item | None = None
+    action: int = NONE
+    step: int = NONE  # the action with its parent's branch
+    is_gold: bool = True
+    branch: int = 0
+
+    def history(self) -> list[Item]:
+        """The items from the first action's up to this one."""
+        items, item = [], self
+        while item.parent is not None:
+            items.append(item)
+            item = item.parent
+        return items[::-1]
+
+
+class Beam:
+    """Searches with one system and one table. `unit` is one perceptron step in that table."""
+
+    def __init__(
+        self, system: System, extractor: Extractor, table: Table, search: Search, unit: int
+    ) -> None:
+        self.system = system
+        self.extractor = extractor
+        self.table = table
+        self.search = search
+        self.margin = search.margin * unit
+        self.move_of = np.array(system.layout.move_of())
+        self.merged_fields = extractor.plan.fields
+        self.dropout = Dropout()
+
+    def agendas(self, sentence: Batch) -> Iterator[list[Item]]:
+        """The beam after each step, best first, until its best item is finished."""
+        agenda = [self.begin(sentence)]
+        while not self.system.finished(agenda[0].state):
+            agenda = self.branches(agenda)
+            agenda = self.advance(agenda, self.score(agenda), NONE)
+            yield agenda
+
+    def violation(
+        self, sentence: Batch, oracle: list[int], learning: Learning
+    ) -> tuple[Item, Item] | None:
+        """A gold prefix and a wrong one to update on, or None if search ends on gold."""
+        gold = self.begin(sentence)
+        agenda, worst = [gold], None
+        for n_steps in count():
+            if n_steps >= len(oracle) and self.system.finished(agenda[0].state):
+                break
+            gold, action = self.follow(gold, oracle[n_steps] if n_steps < len(oracle) else NONE)
+            agenda = self.branches(agenda)
+            scores = self.score([*agenda, gold])
+            scores[:, action] -= learning.penalty
+            gold = self.extend(gold, action, gold.score + scores[-1, action], NONE)
+            agenda = self.advance(agenda, scores, gold.step)
+
+            best = agenda[0]
+            if learning.update != "max-violation":
+                worst = (gold, best)
+                if learning.update == "early" and not any(item.is_gold for item in agenda):
+                    break
+            elif not best.is_gold and (
+                worst is None or best.score - gold.score >= worst[1].score - worst[0].score
+            ):
+                worst = (gold, best)
+        return None if agenda[0].is_gold else worst
+
+    def follow(self, item: Item, step: int) -> tuple[Item, int]:
+        """The branch and the action of a step. For NONE, they are the IDLE of a finished item."""
+        branch, action = divmod(max(step, 0), len(self.move_of))
+        item = self.enter(item, branch)
+        legal = self.legal(item.state)
+        if step != NONE and action not in legal:
+            raise RuntimeError("the oracle chose an illegal action")
+        return item, legal[0] if step == NONE else action
+
+    def begin(self, sentence: Batch) -> Item:
+        self.columns = sentence.columns
+        self.system.begin(sentence)
+        state = [NONE] * self.system.layout.n_fields
+        self.system.start(state)
+        return Item(state)
+
+    def branches(self, agenda: list[Item]) -> list[Item]:
+        found = []
+        for item in agenda:
+            self.system.offered = []
+            self.system.branch(item.state)
+            found += [self.enter(item, branch) for branch in self.system.offered]
+        return found
+
+    def enter(self, item: Item, branch: int) -> Item:
+        if self.system.layout.branches:
+            item = replace(item, state=item.state.copy(), branch=branch)
+            self.system.enter(item.state, branch)
+        return item
+
+    def legal(self, state: State) -> list[int]:
+        self.system.allowed = []
+        self.system.legal(state)
+        return self.system.allowed
+
+    def features(self, items: list[Item]) -> Features:
+        features = self.extractor.extract(np.array([item.state for item in items]), self.columns)
+        return features.select(self.dropout.keeps(features.keys))
+
+    def score(self, items: list[Item]) -> Ints:
+        """The score of every action after every item: its own weights plus those of its move."""
+        scores = self.table.sum_rows(self.features(items), len(items))
+        n_moves = len(self.system.layout.moves)
+        scores[:, n_moves:] += scores[:, self.move_of[n_moves:]]
+        return scores
+
+    def advance(self, agenda: list[Item], scores: Ints, gold_step: int) -> list[Item]:
+        """Expand every item by every legal action, and keep the best."""
+        legal = [self.legal(item.state) for item in agenda]
+        parents = np.repeat(np.arange(len(agenda)), lengths(legal))
+        actions = np.fromiter(chain.from_iterable(legal), np.int64)
+        if not len(actions):
+            raise RuntimeError("no item of the beam has a legal action")
+        totals = np.array([item.score for item in agenda])[parents] + scores[parents, actions]
+
+        # The one total order on candidates: score, then the parent's rank, then the action.
+        chosen = np.lexsort((actions, parents, -totals))[: self.search.beam_size]
+        if self.margin:
+            chosen = chosen[totals[chosen] >= totals.max() - self.margin]
+        items = [self.extend(agenda[parents[i]], actions[i], totals[i], gold_step) for i in chosen]
+        return self.merge(items) if self.search.merge else items
+
+    def extend(self, parent: Item, action: int, score: int, gold_step: int) -> Item:
+        state, step = parent.state.copy(), parent.branch * len(self.move_of) + int(action)
+        self.system.apply(state, int(action))
+        is_gold = parent.is_gold and step == gold_step
+        return Item(state, int(score), parent, int(action), step, is_gold)
+
+    def merge(self, items: list[Item]) -> list[Item]:
+        first: dict[tuple[int, ...], Item] = {}
+        for item in items:
+            first.setdefault(tuple(item.state[field] for field in self.merged_fields), item)
+        return list(first.values())

@@ -1,0 +1,203 @@
+"""The template language, and the plan for feature extraction that both backends follow.
+
+A table of templates maps the name of a section to its text. Templates stand between spaces, and
+each is a few atoms joined by ``+``. An atom is a value of the state (``d``, ``S0.vl``), or a
+position with an optional offset and column (``S0.w``, ``c[-1]``, ``w[1].shape``). A template
+fires unless all its atoms are absent.
+
+A section may open with words and a colon, as in ``"SEP move: w-1"``. Names of moves restrict it to
+those moves. ``action`` (the default) gives each labelled action its own weight, ``move`` gives one
+weight to all labels of a move, and the two together give both. A value after ``+``, such as a
+branch's argument, acts like a label: it joins each template, but never makes one fire.
+"""
+
+from __future__ import annotations
+
+import re
+import zlib
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from itertools import compress, count
+from typing import NamedTuple
+
+from zpar_py.engine.layout import NONE, Layout
+from zpar_py.errors import InputError
+
+Templates = dict[str, str]
+
+MAX_ATOMS = 6  # in one template
+MAX_SPAN = 16  # a template over a span reads only this many of its last tokens
+GOLDEN = 0x9E3779B97F4A7C15  # 2**64 divided by the golden ratio
+_MASK = 2**64 - 1
+_POSITION = re.compile(r"(?P<name>[^.\[]+)(?:\[(?P<offset>-?\d{1,3})\])?(?:\.(?P<column>\w+))?")
+
+
+class Atom(NamedTuple):
+    """One integer that templates read."""
+
+    field: int  # of the state; one past the last stands for each token of the span
+    offset: int
+    column: int  # NONE for the field's own value
+    factor: int  # what the value is multiplied by in a feature's hash
+
+
+class Template(NamedTuple):
+    text: str
+    atoms: tuple[Atom, ...]
+    span: tuple[int, int] | None
+    moves: int  # a bit for each move that it fires on
+    by_action: bool
+    by_move: bool
+    seed: int
+    joined: Atom | None
+
+
+class Group(NamedTuple):
+    """Templates whose summed weights are cached under the values of `fields`."""
+
+    fields: tuple[int, ...]
+    span: tuple[int, int] | None
+    templates: tuple[Template, ...]
+    labelled: bool  # whether any of them tells the labels of a move apart
+    parent: int = NONE  # an earlier group that reads all these fields, and so can cache both sums
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A table of templates, resolved against the layout of a system."""
+
+    layout: Layout
+    columns: tuple[str, ...]  # the system's own, then the others that templates read
+    groups: tuple[Group, ...]  # those without a parent first, and of them the labelled ones
+
+    @property
+    def templates(self) -> list[Template]:
+        return [template for group in self.groups for template in group.templates]
+
+    @property
+    def fields(self) -> list[int]:
+        """The fields that templates read. Items that agree on them all may be merged."""
+        return sorted({field for group in self.groups for field in group.fields})
+
+    @property
+    def max_features(self) -> int:
+        """The most features that one state can have."""
+        return sum(MAX_SPAN if template.span else 1 for template in self.templates)
+
+
+def make_plan(table: Templates, layout: Layout, known_columns: Collection[str]) -> Plan:
+    """Resolve `table`, whose atoms may read the names of `layout` and `known_columns`."""
+    parser = _Parser(layout, known_columns)
+    templates = [template for text in table.values() for template in parser.section(text)]
+    if not templates:
+        raise InputError("the table of templates is empty")
+    return Plan(layout, tuple(parser.columns), _group(templates, layout))
+
+
+def scramble(number: int) -> int:
+    """An odd 64-bit number that looks unrelated to `number`."""
+    for _ in range(3):
+        number = (number + 1) * GOLDEN & _MASK
+        number ^= number >> 29
+    return number | 1
+
+
+def hash_name(name: str) -> int:
+    """A number for a label, which fits a field of a state and is never NONE."""
+    return _hash(name) >> 2
+
+
+def _hash(text: str) -> int:
+    data = text.encode("utf-8", "surrogatepass")
+    return scramble(zlib.crc32(data) << 32 | zlib.adler32(data))
+
+
+class _Parser:
+    def __init__(self, layout: Layout, known_columns: Collection[str]) -> None:
+        self.layout = layout
+        self.known_columns = known_columns
+        self.columns = list(layout.columns)
+
+    def section(self, text: str) -> Iterator[Template]:
+        head, _, body = text.rpartition(":")
+        words = sorted(word for word in head.split() if word[0] != "+")
+        values = [word[1:] for word in head.split() if word[0] == "+"]
+        if len(values) > 1 or not set(values) <= set(self.layout.values):
+            raise InputError(f"a section can join one of the values {' '.join(self.layout.values)}")
+        joined = self.atom(values[0]) if values else None
+        moves = list(self.layout.moves)
+        for word in words:
+            if word not in (*moves, "action", "move"):
+                raise InputError(f"{word!r} is not 'action', 'move' or one of {' '.join(moves)}")
+        chosen = [word for word in words if word in moves] or moves
+        mask = sum(1 << moves.index(move) for move in set(chosen))
+        by_move = "move" in words
+        by_action = "action" in words or not by_move
+        for template in body.split():
+            names = template.split("+")
+            spans = {
+                span
+                for prefix, span in self.layout.spans.items()
+                if any(name.startswith(prefix) for name in names)
+            }
+            if len(names) > MAX_ATOMS or len(spans) > 1:
+                raise InputError(f"{template!r} has over {MAX_ATOMS} atoms, or several spans")
+            atoms = tuple(map(self.atom, names))
+            seed = _hash(" ".join([*words, template]))
+            span = min(spans, default=None)
+            yield Template(template, atoms, span, mask, by_action, by_move, seed, joined)
+
+    def atom(self, text: str) -> Atom:
+        layout = self.layout
+        if text in layout.values:
+            return Atom(layout.values[text], 0, NONE, _hash(text))
+        positions = {**layout.positions, **dict.fromkeys(layout.spans, (layout.n_fields, 0))}
+        match = _POSITION.fullmatch(text)
+        column = (match and match["column"]) or layout.columns[0]
+        if not match or match["name"] not in positions or column not in self.known_columns:
+            raise InputError(
+                f"{text!r} is not an atom. Values: {' '.join(layout.values)}. "
+                f"Positions: {' '.join(positions)}. Columns: {' '.join(self.known_columns)}."
+            )
+        if column not in self.columns:
+            self.columns.append(column)
+        field, offset = positions[match["name"]]
+        offset += int(match["offset"] or 0)
+        return Atom(field, offset, self.columns.index(column), _hash(text))
+
+
+def _group(templates: list[Template], layout: Layout) -> tuple[Group, ...]:
+    def fields_of(template: Template) -> set[int]:
+        read = {atom.field for atom in (*template.atoms, template.joined) if atom}
+        read.update(template.span or ())
+        return {source for field in read for source in layout.implied.get(field, [field])}
+
+    members: dict[tuple[frozenset[int], tuple[int, int] | None, Atom | None], list[Template]] = {}
+    for template in templates:
+        homes = (fields for fields in layout.cache_groups if fields_of(template) <= set(fields))
+        home = frozenset(next(homes, fields_of(template)))
+        members.setdefault((home, template.span, template.joined), []).append(template)
+
+    labelled_moves = sum(1 << move for move, labels in enumerate(layout.moves.values()) if labels)
+    groups = []
+    for (_, span, _), group in members.items():
+        fields = set().union(*map(fields_of, group)) - {layout.n_fields}
+        labelled = any(t.by_action and t.moves & labelled_moves for t in group)
+        groups.append(Group(tuple(sorted(fields)), span, tuple(group), labelled))
+    return _nest(groups)
+
+
+def _nest(groups: list[Group]) -> tuple[Group, ...]:
+    def last_to_hold(group: Group, others: list[Group]) -> int:
+        holds = [
+            set(group.fields) <= set(o.fields) and group.labelled <= o.labelled for o in others
+        ]
+        return max(compress(count(), holds), default=NONE)
+
+    groups = sorted(groups, key=lambda group: (not group.labelled, -len(group.fields)))
+    roots = [g for i, g in enumerate(groups) if last_to_hold(g, groups[:i]) == NONE]
+    nested = list(roots)
+    for group in groups:
+        if group not in roots:
+            nested.append(group._replace(parent=last_to_hold(group, nested)))
+    return tuple(nested)

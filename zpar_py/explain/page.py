@@ -1,0 +1,85 @@
+"""Explanations as one HTML page, which loads nothing and runs no script."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from html import escape
+
+from zpar_py.data.drawing import draw, svg
+from zpar_py.explain import text
+from zpar_py.explain.search import Explanation, Rival, Step
+
+COLUMN, ROW, MARGIN = 34, 13, 16  # of the lattice, in pixels
+WINNER, GOLD, OTHER = "#1a63b7", "#d98a00", "#b9bfc7"
+STYLE = """<style>
+.zpar { font: 15px/1.45 system-ui, sans-serif; max-width: 72em; margin: auto; padding: 0 1em }
+.zpar h2 { font-size: 1.15em; margin: 1.6em 0 .3em }
+.zpar figure { margin: .8em 0; overflow-x: auto }
+.zpar table { border-collapse: collapse; width: 100% }
+.zpar td, .zpar th { border-top: 1px solid #8884; padding: .25em .6em; text-align: left;
+  vertical-align: top }
+.zpar .number { text-align: right; font-variant-numeric: tabular-nums }
+.zpar small, .zpar figcaption { opacity: .7 }
+</style>
+"""
+
+
+def render(explanations: Iterable[Explanation], n_features: int) -> Iterator[str]:
+    yield '<!DOCTYPE html>\n<html lang="en">\n<meta charset="utf-8">\n'
+    yield '<meta name="viewport" content="width=device-width">\n<title>zpar-py explain</title>\n'
+    yield from fragment(explanations, n_features)
+    yield "</html>\n"
+
+
+def fragment(explanations: Iterable[Explanation], n_features: int) -> Iterator[str]:
+    yield f'{STYLE}<div class="zpar">\n'
+    verdicts: Counter[str] = Counter()
+    for found in explanations:
+        verdicts.update([found.gold.verdict] if found.gold else [])
+        gold = f"; {text.outcome(found.gold)}" if found.gold else ""
+        legend = f'<b style="color:{WINNER}">●</b> the winner'
+        legend += f', <b style="color:{GOLD}">○</b> gold' * bool(found.gold)
+        headings = "".join(
+            f"<th>{h}" for h in ("", "Action", "Stack", "Buffer", "Score", "Features")
+        )
+        rows = "".join(_row(number, step, n_features) for number, step in enumerate(found.steps, 1))
+        yield (
+            f"<section>\n<h2>{escape(' '.join(found.sentence.words))}</h2>\n"
+            f"<p>Score {found.score:+.2f}{escape(gold)}.</p>\n"
+            f"<figure>{draw(found.sentence)}</figure>\n<figure>{_lattice(found.lattice)}"
+            f"<figcaption>The beam after each step, best on top: {legend}.</figcaption></figure>\n"
+            f"<details open><summary>Steps</summary><table><tr>{headings}\n{rows}</table>"
+            "</details>\n</section>\n"
+        )
+    yield f"<p>{text.summary(verdicts)}</p>\n" * bool(verdicts) + "</div>\n"
+
+
+def _row(number: int, step: Step, n_features: int) -> str:
+    cells = "".join(f"<td>{escape(' '.join(c))}" for c in ([step.action], step.stack, step.buffer))
+    features = "<br>".join(
+        f"{w:+.2f} {escape(name)}" for name, w in text.heaviest(step, n_features)
+    )
+    score = f'<td class="number">{step.score:+.2f}'
+    return f'<tr><td class="number">{number}{cells}{score}<td><small>{features}</small>\n'
+
+
+def _lattice(beams: list[list[Rival]]) -> str:
+    lines, dots, bottom = [], [], MARGIN + ROW * max(map(len, beams))
+    for number, rivals in enumerate(beams, 1):
+        x = MARGIN + COLUMN * number
+        for rank, rival in enumerate(rivals):
+            y, colour = MARGIN + ROW * rank, WINNER if rival.is_winner else OTHER
+            stroke = GOLD if rival.is_gold and not rival.is_winner else colour
+            lines.append(
+                f'<path d="M{x - COLUMN} {MARGIN + ROW * rival.parent}L{x} {y}" stroke="{stroke}" '
+                f'stroke-width="{1 if stroke == OTHER else 2.5}"/>'
+            )
+            ring = f' stroke="{GOLD}" stroke-width="2.5"' * rival.is_gold
+            title = f"<title>{escape(rival.action)} {rival.score:+.2f}</title>"
+            dots.append(f'<circle cx="{x}" cy="{y}" r="4" fill="{colour}"{ring}>{title}</circle>')
+            if rival.is_winner:
+                place = f'transform="translate({x - 2} {bottom + 4}) rotate(50)"'
+                label = f"{number} {escape(rival.action)}"
+                dots.append(f'<text {place} text-anchor="start" font-size="11">{label}</text>')
+    return svg(2 * MARGIN + COLUMN * len(beams) + 70, bottom + 100, lines + dots)

@@ -1,0 +1,1 @@
+"""Trained stages, the run through them, and model files."""

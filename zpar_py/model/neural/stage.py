@@ -1,0 +1,119 @@
+"""A stage whose search adds a network's scores to those of its sparse weights, if it has any."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, get_type_hints
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from zpar_py.data.arrays import Batch, Decoded, Ints, Paths, bounds_of, lengths
+from zpar_py.engine.settings import SCALE, Search
+from zpar_py.model import modelfile
+from zpar_py.model.neural import lattice, torch_threads
+from zpar_py.model.neural.lattice import Advise, Items, Rows
+from zpar_py.model.neural.network import KINDS, Design, Memory, Network, Text
+from zpar_py.model.stage import Stage
+
+if TYPE_CHECKING:
+    from zpar_py.engine.reference import Lockstep
+
+MAX_ITEMS = 512  # in all the beams that are scored in one call
+MAX_TOKENS = 8_000  # likewise, were all sentences as long as the longest
+
+
+class NeuralStage(Stage):
+    def __init__(self, sparse: Stage, network: Network) -> None:
+        vars(self).update(vars(sparse), training=dict(sparse.training))
+        self.network = network
+
+    @classmethod
+    def restore(
+        cls, sparse: Stage, design: dict[str, Any], arrays: dict[str, NDArray[Any]]
+    ) -> NeuralStage:
+        """From what `header` gave, which is checked here."""
+        for name, hint in get_type_hints(Design).items():
+            modelfile.check_type(design[name], hint, name)
+        arrays, plan = dict(arrays), Design(**design)
+        vocabularies = [arrays.pop(f"vocabulary.{i}") for i in range(len(plan.widths))]
+        if not (
+            plan.kind in KINDS
+            and 0 < plan.weight < 2**16
+            and all(v.dtype == np.int64 and v.ndim == 1 for v in vocabularies)
+            and all(a.dtype == np.float32 and np.isfinite(a).all() for a in arrays.values())
+        ):
+            raise ValueError("the network has a value out of range")
+        with torch.device("meta"):  # which allocates nothing, whatever sizes the file claims
+            network = Network(sparse.plan, plan, vocabularies)
+        network.load_state_dict({name: torch.tensor(a) for name, a in arrays.items()}, assign=True)
+        return cls(sparse, network)
+
+    def header(self) -> dict[str, Any]:
+        arrays = {name: tensor.numpy() for name, tensor in self.network.state_dict().items()}
+        arrays |= {f"vocabulary.{i}": known for i, known in enumerate(self.network.vocabularies)}
+        network = {"design": self.network.design._asdict(), "arrays": arrays}
+        return super().header() | {"network": network}
+
+    def decode(self, batch: Batch, search: Search, n_best: int = 1) -> Decoded:
+        lockstep = lockstep_of(self, search)
+        paths: list[list[list[int]]] = [[] for _ in batch.bounds[1:]]
+        scores: list[list[int]] = [[] for _ in paths]
+        with torch.inference_mode(), torch_threads(1):
+            for numbers in alike_in_length(np.diff(batch.bounds), search.beam_size):
+                some = batch.take(numbers)
+                levels = lattice.search(
+                    lockstep, some, adviser(self.network, self.network.read(some))
+                )
+                items: Items = lattice.joined(items for _, items in levels)
+                ends = np.flatnonzero(items.is_last & items.finished)
+                for end, path in zip(ends, lattice.paths_to(items, ends).lists()):
+                    if len(paths[number := numbers[items.sentences[end]]]) < n_best:
+                        paths[number].append(path)
+                        scores[number].append(items.scores[end])
+        return Decoded(
+            Paths.of([path for own in paths for path in own]),
+            np.array([score for own in scores for score in own], np.int64),
+            bounds_of(lengths(paths)),
+        )
+
+    def rivals(self, batch: Batch) -> Ints:
+        """The network's scores along the greedy path, for a system without branches."""
+        found = [np.zeros((0, self.task.layout.n_actions), np.int64)] * len(batch.bounds)
+        lockstep = lockstep_of(self, Search(1))
+        with torch.inference_mode(), torch_threads(1):
+            for numbers in alike_in_length(np.diff(batch.bounds), 1):
+                text = self.network.read(some := batch.take(numbers))
+                levels = lattice.search(lockstep, some, adviser(self.network, text))
+                rows, _ = lattice.record(levels)
+                scores = adviser(self.network, text)(rows).round().astype(np.int64)
+                for i, number in enumerate(numbers):
+                    found[number] = scores[rows.sentences == i]
+        return np.concatenate(found)
+
+
+def lockstep_of(stage: Stage, search: Search) -> Lockstep:
+    return stage.backend.Lockstep(stage.system, stage.extractor, stage.table, search, SCALE)
+
+
+def adviser(network: Network, text: Text) -> Advise:
+    """Scores the steps of one search, in turn."""
+    memory: Memory | None = None
+
+    @torch.no_grad()
+    def advise(rows: Rows) -> NDArray[np.floating]:
+        nonlocal memory
+        scores, _, memory = network(text, rows, memory)
+        return (scores[:, 1:] * (network.design.weight * SCALE)).nan_to_num().numpy()
+
+    return advise
+
+
+def alike_in_length(sizes: Ints, beam_size: int) -> Iterator[Ints]:
+    """The sentences in groups that are searched together, and end at about the same step."""
+    order = np.argsort(-sizes, kind="stable")
+    while len(order):
+        n = max(1, min(MAX_ITEMS // beam_size, MAX_TOKENS // sizes[order[0]]))
+        yield order[:n]
+        order = order[n:]

@@ -1,9 +1,0 @@
-"""The engine in NumPy and SciPy. It defines every result; the compiled backend must match it."""
-
-from zpar_py.reference.decoder import Decoder
-from zpar_py.reference.features import Extractor
-from zpar_py.reference.learner import Learner
-from zpar_py.reference.lockstep import Lockstep
-from zpar_py.reference.weights import Table
-
-__all__ = ["Decoder", "Extractor", "Learner", "Lockstep", "Table"]

@@ -1,0 +1,1 @@
+"""From tagged words with candidate categories to a CCG derivation."""

@@ -1,0 +1,18 @@
+cimport cython
+from libc.stdint cimport int64_t
+
+from zpar_py.tasks._compiled_shift_reduce cimport ShiftReduce
+
+cdef int64_t NONE, IS_DONE, LABEL, MAX_UNARIES, N0, N_UNARIES, S0, S1
+cdef int64_t SHIFT, UNARY, LEFT, RIGHT, FINISH, IDLE, MOVE, X, RANK, FIRST_RULE
+
+
+cdef class Ccg(ShiftReduce):
+    cdef const int64_t[:, ::1] rules
+    cdef const int64_t[::1] first_rule
+
+    @cython.locals(rank=int64_t, rule=int64_t, is_unary=bint)
+    cdef void branch(self, const int64_t* state) noexcept nogil
+    cdef void enter(self, int64_t* state, int64_t branch) noexcept nogil
+    cdef void legal(self, const int64_t* state) noexcept nogil
+    cdef void apply(self, int64_t* state, int64_t action) noexcept nogil

@@ -1,0 +1,1 @@
+"""From a parsed sentence to the words that a compression keeps."""

@@ -1,0 +1,1 @@
+"""From tagged words to a phrase-structure tree."""

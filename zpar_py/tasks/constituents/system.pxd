@@ -1,0 +1,18 @@
+cimport cython
+from libc.stdint cimport int64_t
+
+from zpar_py.tasks._compiled_shift_reduce cimport ShiftReduce
+
+cdef int64_t NONE, HEAD_IS_RIGHT, IS_DONE, LABEL, MAX_UNARIES, N0, N_UNARIES, S0, S1, S2, LEAF
+cdef int64_t SHIFT, FINISH, IDLE, UNARY, LEFT, RIGHT, LEFT_TEMPORARY, RIGHT_TEMPORARY
+cdef int64_t FIRST_LABELLED
+
+
+cdef class Constituents(ShiftReduce):
+    cdef int64_t n_labels
+
+    @cython.locals(has_words=bint, s0_waits=bint, s1_waits=bint, can_join_s2=bint, label=int64_t)
+    cdef void legal(self, const int64_t* state) noexcept nogil
+    cdef bint is_temporary(self, const int64_t* state, int64_t node) noexcept nogil
+    cdef void allow_labels(self, int64_t move, int64_t only) noexcept nogil
+    cdef void apply(self, int64_t* state, int64_t action) noexcept nogil

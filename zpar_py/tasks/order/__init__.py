@@ -1,0 +1,1 @@
+"""From a bag of words to a sentence."""

@@ -1,0 +1,1 @@
+"""From tagged words to a dependency tree."""

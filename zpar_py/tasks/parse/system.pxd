@@ -1,0 +1,31 @@
+cimport cython
+from libc.stdint cimport int64_t
+
+from zpar_py.engine.native.system cimport System
+
+cdef int64_t NONE, SHIFT, REDUCE, POP_ROOT, FIRST_LEFT, TO_HEAD, LEFT_REACH, RIGHT_REACH
+cdef int64_t OUTER, OUTER_LABEL, SECOND, SECOND_LABEL, VALENCY, LABEL_SET, SIDE
+cdef int64_t S0, S0_LABEL, S0H, S0H_LABEL, S0H2, S1, BELOW, S0_LEFT, S0_RIGHT, N0_LEFT, N0
+cdef int64_t DISTANCE, N_HEADLESS, JUST_REDUCED
+
+
+cdef class ArcEager(System):
+    cdef int64_t first_right, n_actions
+
+    cdef void start(self, int64_t* state) noexcept nogil
+    cdef void legal(self, const int64_t* state) noexcept nogil
+    cdef void allow_pops(self, const int64_t* state, int64_t s0, int64_t n0) noexcept nogil
+    @cython.locals(is_last=bint)
+    cdef void allow_pushes(self, const int64_t* state, int64_t s0, int64_t n0) noexcept nogil
+    @cython.locals(label=int64_t)
+    cdef void apply(self, int64_t* state, int64_t action) noexcept nogil
+    cdef bint finished(self, const int64_t* state) noexcept nogil
+    cdef void push(self, int64_t* state, int64_t label) noexcept nogil
+    cdef void pop(self, int64_t* state) noexcept nogil
+    @cython.locals(bit=int64_t)
+    cdef void attach(
+        self, int64_t* state, int64_t side, int64_t dependent, int64_t label
+    ) noexcept nogil
+    cdef void clear(self, int64_t* state, int64_t side) noexcept nogil
+    @cython.locals(action=int64_t, n0=int64_t, s0=int64_t, heads=list, made_by=list, stack=list)
+    cpdef tuple arcs(self, list actions)

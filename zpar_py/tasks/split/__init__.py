@@ -1,0 +1,1 @@
+"""From the words of a paragraph to sentences and multi-word tokens."""

@@ -1,0 +1,1 @@
+"""From tagged words to the CCG categories that each may have."""
