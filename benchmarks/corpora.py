@@ -10,7 +10,7 @@ import zpar_py
 from zpar_py import Sentence
 from zpar_py.cli.paths import with_candidates
 from zpar_py.formats.conll import starts_paragraph
-from zpar_py.training.pipeline import running_text
+from zpar_py.tasks.split.passages import running_text
 
 # The extension and the format of the corpora that are not in CoNLL-U.
 _FILES = {

@@ -66,8 +66,8 @@ def _pruned(model: Model, thresholds: dict[str, float]) -> Model:
         weights = s.weights.select(abs(s.weights.values) >= threshold * SCALE)
         training = {name: value for name, value in s.training.items() if name != "dev"}
         training["threshold"] = threshold
-        stages.append(s.with_weights(weights, s.search, training))
-    return Model(stages, model._lexicon, model._about)
+        stages.append(s.changed(weights=weights, training=training))
+    return Model(model.task, stages, model._about)
 
 
 def _scores(gold: list[Sentence], predicted: list[list[Sentence]]) -> dict[str, float]:
@@ -76,7 +76,7 @@ def _scores(gold: list[Sentence], predicted: list[list[Sentence]]) -> dict[str, 
 
 
 def _described(model: Model, **about: Any) -> Model:
-    return Model(model._stages, model._lexicon, about | model._about)
+    return Model(model.task, model._stages, about | model._about)
 
 
 def main() -> None:

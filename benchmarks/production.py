@@ -16,7 +16,7 @@ from timing import interleaved, ratios, timer
 
 import zpar_py
 from zpar_py import Model, Sentence
-from zpar_py.formats.conll import kept_of
+from zpar_py.formats.conll import pass_through_of
 
 N_ENTRIES = 500_000
 
@@ -84,5 +84,5 @@ def fine_tuning(store: Store) -> Iterator[Row]:
 
 
 def _is_email(sentence: Sentence) -> bool:
-    kept = kept_of(sentence)
+    kept = pass_through_of(sentence)
     return bool(kept and any(line.startswith("# sent_id = email") for line in kept.comments))

@@ -2,9 +2,9 @@
 
 import random
 
-from zpar_py import Node, Sentence
-from zpar_py.data.grammar.phrases import binarise
-from zpar_py.data.sentence import LEAF, copy
+from zpar_py import Node, Sentence, evaluate
+from zpar_py.data.grammar.phrases import LEAF, binarise
+from zpar_py.data.sentence import copy
 from zpar_py.data.trees import projectivize
 
 ENGLISH = {
@@ -118,3 +118,28 @@ def _phrase(sentence, heads, word):
     nodes = [n for i in children for n in ([LEAF] if i == word else _phrase(sentence, heads, i))]
     label = {"VERB": "S", "V": "S", "NOUN": "NP", "N": "NP"}.get(sentence.upos[word - 1])
     return [*nodes, Node(label, len(children), children.index(word))] if label else nodes
+
+
+METRICS = {
+    "segment": "word_f1",
+    "tag": "xpos",
+    "segtag": "xpos",
+    "parse": "las",
+    "pipeline": "las",
+    "constituents": "bracket_f1",
+    "ccg": "lf",
+    "compress": "token_f1",
+    "order": "las",
+}
+
+
+def sample(task):
+    vocabulary = CHINESE if task.startswith("seg") else ENGLISH
+    return for_task(task, grammatical(5, vocabulary, seed=9))
+
+
+def score(model):
+    inputs = gold = sample(model.task)
+    if model.task not in ("parse", "order"):
+        inputs = [s.words if model.task in ("tag", "constituents", "ccg") else s.text for s in gold]
+    return evaluate(gold, model.pipe(inputs))[METRICS[model.task]]

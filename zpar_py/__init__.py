@@ -4,7 +4,9 @@ The names below are the public interface. Submodules are private and may change,
 `zpar_py.integrations.spark`.
 """
 
-from zpar_py.data.sentence import Node, Sentence
+from zpar_py.data.grammar.phrases import Node
+from zpar_py.data.layers import Layer
+from zpar_py.data.sentence import Sentence
 from zpar_py.engine.layout import Layout
 from zpar_py.engine.system import System
 from zpar_py.errors import BackendError, InputError, ModelError, ZparError
@@ -12,7 +14,8 @@ from zpar_py.explain.search import explain
 from zpar_py.formats.registry import read, write
 from zpar_py.metrics.comparison import compare
 from zpar_py.metrics.evaluation import evaluate
-from zpar_py.model.model import Model, load
+from zpar_py.model.loading import load
+from zpar_py.model.model import Model
 from zpar_py.training.conformance import check_system
 from zpar_py.training.train import train
 
@@ -20,6 +23,7 @@ __version__ = "0.1.0"
 __all__ = [
     "BackendError",
     "InputError",
+    "Layer",
     "Layout",
     "Model",
     "ModelError",

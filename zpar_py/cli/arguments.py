@@ -6,9 +6,9 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
 
-from zpar_py import __version__
+import zpar_py
 from zpar_py.cli import commands, compat, run
-from zpar_py.data.sentence import TAG_COLUMNS
+from zpar_py.data.layers import TAG_COLUMNS
 from zpar_py.engine.backends import BACKENDS
 from zpar_py.engine.settings import (
     MAX_BEAM_SIZE,
@@ -19,8 +19,8 @@ from zpar_py.engine.settings import (
     UPDATES,
 )
 from zpar_py.formats.registry import READABLE, WRITABLE
-from zpar_py.tasks.registry import MODELS
-from zpar_py.training.presets import PRESET_NAMES
+from zpar_py.tasks.presets import PRESET_NAMES
+from zpar_py.tasks.registry import BUILT_IN_TASKS, RECIPES
 
 MODEL_HELP = "a model file, or an embedded model: en, zh"
 
@@ -32,7 +32,7 @@ def parse(arguments: Sequence[str] | None) -> Namespace:
         description="Segment, tag and parse text with beam search, on a CPU.",
         epilog='Try: echo "He does it here." | zpar-py run en',
     )
-    main.add_argument("--version", action="version", version=f"zpar-py {__version__}")
+    main.add_argument("--version", action="version", version=f"zpar-py {zpar_py.__version__}")
     subparsers = main.add_subparsers(required=True, metavar="COMMAND")
     for name, add_options, command, summary in [
         ("train", _train, commands.train, "train a model on annotated files"),
@@ -50,13 +50,27 @@ def parse(arguments: Sequence[str] | None) -> Namespace:
         return compat.parse(arguments[1:])
     # Only a command's own parser can take files and options in any order.
     if arguments and arguments[0] in subparsers.choices:
-        return subparsers.choices[arguments[0]].parse_intermixed_args(arguments[1:])
+        return _parse_command(subparsers.choices[arguments[0]], arguments[0], arguments[1:])
     return main.parse_args(arguments)
+
+
+def _parse_command(parser: ArgumentParser, name: str, arguments: Sequence[str]) -> Namespace:
+    has_system = any(word.partition("=")[0] == "--system" for word in arguments)
+    if name == "train" and has_system and "custom" not in arguments:
+        arguments = ["custom", *arguments]
+    options = parser.parse_intermixed_args(arguments)
+    if name == "train" and options.task == "custom":
+        if not has_system:
+            parser.error("custom needs --system MODULE:CLASS")
+        if options.files[:1] and options.files[0] in BUILT_IN_TASKS:
+            parser.error(f"--system takes the place of a task; leave out {options.files[0]}")
+    return options
 
 
 def _train(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("task", metavar="TASK", choices=MODELS, help=", ".join(MODELS))
+    tasks = ", ".join(BUILT_IN_TASKS)
+    add("task", metavar="TASK", choices=RECIPES, help=f"{tasks}; none is needed with --system")
     add("files", metavar="FILE", nargs="*", help="training data (default: standard input)")
     add("-o", "--output", metavar="MODEL", required=True, help="the model file to write")
     add("--dev", metavar="FILE", help="score each epoch on this file, and keep the best")
@@ -78,7 +92,11 @@ def _train(parser: ArgumentParser) -> None:
     add(
         "--candidates", metavar="FILE", action="append", default=[], help="for ccg; may be repeated"
     )
-    add("--parser", metavar="MODEL", help="for compress, the pipeline to build on (default: en)")
+    add(
+        "--parser",
+        metavar="MODEL",
+        help="a pipeline to build on: for entities, --system, and compress (default: en)",
+    )
     add("--init", metavar="MODEL", help="fine-tune this model, which may be an embedded one")
     add("--resume", action="store_true", help="go on from the last whole epoch of the same command")
     add = parser.add_argument_group("with the extra `neural`").add_argument
@@ -95,12 +113,13 @@ def _run(parser: ArgumentParser) -> None:
     add("-o", "--output", metavar="OUT", default="-", help="a file, or a folder such as out/")
     add("--to", metavar="FORMAT", choices=WRITABLE, help=", ".join(WRITABLE))
     add("--beam", metavar="N", type=_whole(1, MAX_BEAM_SIZE), help="default: that of training")
+    add("--only", metavar="LAYERS", help="run just the stages that these need, such as words,upos")
     add("--dictionary", metavar="FILE", help="words to keep whole, with a tab and a tag if wanted")
     add("--nbest", metavar="N", type=_whole(1, MAX_N_BEST), help="give up to N scored analyses")
     add("--confidence", action="store_true", help="give each word a confidence, from 0 to 1")
     add("--on-error", choices=["stop", "skip"], default="stop", help="at a bad record")
     given = parser.add_mutually_exclusive_group().add_argument
-    given("--keep", action="store_true", help="honour the input's words, tags, heads and labels")
+    given("--keep", action="store_true", help="honour the input's words, tags, arcs and entities")
     given("--retag", action="store_true", help="let a pipeline replace the tags of its input")
     add("--no-rules", action="store_true", help="let words end inside URLs, numbers and clusters")
     lines = parser.add_mutually_exclusive_group().add_argument
@@ -135,6 +154,7 @@ def _explain(parser: ArgumentParser) -> None:
     add("model", metavar="MODEL", help=MODEL_HELP)
     add("files", metavar="FILE", nargs="*", help="with gold annotation or without")
     add("-o", "--output", metavar="OUT", default="-", help="default: standard output")
+    add("--stage", metavar="NAME", help="as info lists them (default: the last)")
     add("--to", choices=["text", "html", "jsonl"], help="default: by OUT's name, or else text")
     add("--beam", metavar="N", type=_whole(1, MAX_BEAM_SIZE), help="default: that of training")
     add(
@@ -148,6 +168,7 @@ def _shared(parser: ArgumentParser) -> None:
     add("--encoding", metavar="NAME", default="utf-8", help="of the input (default: utf-8)")
     add("--threads", metavar="N", type=_whole(1, MAX_THREADS), default=1, help="default: 1")
     add("--backend", choices=BACKENDS, default="cython", help="numpy is the slow reference")
+    add("--system", metavar="MODULE:CLASS", help="a transition system of your own")
     add("-q", "--quiet", action="store_true", help="show warnings, but no progress")
 
 

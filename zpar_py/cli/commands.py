@@ -8,30 +8,35 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 import zpar_py
-from zpar_py import InputError, Sentence
 from zpar_py.cli import defaults, show
 from zpar_py.cli.paths import check_output, read_all, with_candidates
+from zpar_py.cli.systems import load_model, own_layers, system_of
+from zpar_py.data.sentence import Sentence
+from zpar_py.errors import InputError
+from zpar_py.explain import page, text
 from zpar_py.formats import streams
 from zpar_py.formats.registry import lines_of
+from zpar_py.tasks.registry import RECIPES
 from zpar_py.training import checkpoints
+from zpar_py.training.train import check_options
 
 
 def train(options: Namespace) -> None:
+    recipe, system = RECIPES[options.task], system_of(options)
     files, dev = options.files or ["-"], [options.dev] if options.dev else []
     models = options.init, options.parser
     tables = options.lexicon, options.templates, options.head_rules, options.embeddings
     check_output(options.output, [*files, *dev, *options.candidates, *models, *tables])
     is_device = os.path.exists(options.output) and not os.path.isfile(options.output)
     checkpoint = None if is_device else f"{options.output}.checkpoint"
-    if options.candidates and options.task != "ccg":
-        raise InputError("--candidates is an option of ccg only")
+    check_options(recipe, candidates=options.candidates or None)
 
     def read(paths: list[str]) -> Iterator[Sentence]:
-        sentences = read_all(paths, options, defaults.TO_TRAIN[options.task])
+        sentences = read_all(paths, options, recipe.formats.train)
         return with_candidates(sentences, options.candidates, options.encoding)
 
     model = zpar_py.train(
-        options.task,
+        system or options.task,
         read(files),
         dev=read(dev) if dev else None,
         preset=options.preset,
@@ -49,7 +54,7 @@ def train(options: Namespace) -> None:
         objective=options.objective,
         error_states=options.error_states,
         embeddings=options.embeddings,
-        init=zpar_py.load(options.init, backend=options.backend) if options.init else None,
+        init=load_model(options, options.init) if options.init else None,
         checkpoint=checkpoint,
         resume=options.resume,
         threads=options.threads,
@@ -65,7 +70,7 @@ def evaluate(options: Namespace) -> None:
     def read(path: str, other: str, format: str | None = None) -> Iterator[Sentence]:
         format = format or defaults.to_score(path, options.encoding)
         format = format or defaults.to_score(other, options.encoding) or "words"
-        return zpar_py.read(path, format, encoding=options.encoding)
+        return zpar_py.read(path, format, encoding=options.encoding, layers=own_layers(options))
 
     gold = read(options.gold, options.predicted, options.format)
     predicted = read(options.predicted, options.gold, options.format)
@@ -84,24 +89,22 @@ def evaluate(options: Namespace) -> None:
     )
     if "bigrams" in scores and "bleu" not in scores:
         logging.getLogger("zpar_py").warning("for BLEU, install sacrebleu: the extra `order`")
-    show.facts(scores, options.json)
+    show.scores(scores, options.json)
 
 
 def explain(options: Namespace) -> None:
-    from zpar_py.explain import page, text
-
     files = options.files or ["-"]
     check_output(options.output, [*files, options.model])
-    model = zpar_py.load(options.model, backend=options.backend)
-    inputs = read_all(files, options, defaults.TO_RUN[model.task])
-    explanations = zpar_py.explain(model, inputs, beam_size=options.beam)
+    model = load_model(options, options.model)
+    inputs = read_all(files, options, defaults.to_run(model))
+    explanations = zpar_py.explain(model, inputs, beam_size=options.beam, stage=options.stage)
     to = options.to or os.path.splitext(options.output)[1][1:]
     render = {"html": page.render, "jsonl": text.as_json}.get(to, text.render)
     streams.write_pieces(render(explanations, options.top), options.output, options.output)
 
 
 def info(options: Namespace) -> None:
-    model = zpar_py.load(options.model, backend=options.backend)
+    model = load_model(options, options.model)
     if options.templates:
         show.text(model.templates())
     else:

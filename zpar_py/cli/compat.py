@@ -9,11 +9,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import zpar_py
-from zpar_py import InputError, Model, Sentence
 from zpar_py.cli.paths import check_output, with_candidates
-from zpar_py.data.sentence import Source
+from zpar_py.data.sentence import Sentence, Source
 from zpar_py.engine.settings import MAX_N_BEST
+from zpar_py.errors import InputError
 from zpar_py.files import atomic_write
+from zpar_py.model.model import Model
 
 
 class Program(NamedTuple):
@@ -23,13 +24,19 @@ class Program(NamedTuple):
     reads: str
     writes: str  # and the trainer reads
     trainer_options: str = ""
+    separator: str | None = None  # between a word and its tag, if not the usual one
+    root_label: str | None = None  # in place of the treebank's
 
 
 PROGRAMS = {
     "segmentor": Program("segment", "MODEL [IN] [OUT]", "-nN -dFILE", "text", "words", "-r"),
-    "chinese.postagger": Program("segtag", "MODEL [IN] [OUT]", "-nN -s", "text", "tagged"),
+    "chinese.postagger": Program(
+        "segtag", "MODEL [IN] [OUT]", "-nN -s", "text", "tagged", separator="_"
+    ),
     "postagger": Program("tag", "IN OUT MODEL", "-nN", "words", "tagged"),
-    "depparser": Program("parse", "IN OUT MODEL", "-nN -s -c", "tagged", "zpar-dep", "-c"),
+    "depparser": Program(
+        "parse", "IN OUT MODEL", "-nN -s -c", "tagged", "zpar-dep", "-c", root_label="-ROOT-"
+    ),
     "conparser": Program("constituents", "IN OUT MODEL", "-nN -s -b -ir", "tagged", "brackets"),
     "ccgparser": Program(
         "ccg", "IN OUT MODEL", "-nN -s -b -ir -ic", "tagged", "zpar-tree", "-cFILE"
@@ -67,7 +74,7 @@ def parse(arguments: Sequence[str]) -> Namespace:
         parser.error(f"unknown program {name!r}; choose from {', '.join(PROGRAMS)}")
 
     order = (_TRAINER_ORDER if trains else program.order).split()
-    values = values[trains:]
+    values = values[1:] if trains else values
     if not sum("[" not in word for word in order) <= len(values) <= len(order):
         parser.error(f"expected {' '.join(order)}; an option's value is glued to its letter")
     given = {"IN": "-", "OUT": "-"} | {word.strip("[]"): v for word, v in zip(order, values)}
@@ -110,7 +117,7 @@ def _load(program: Program, path: str) -> Model:
     if os.path.isfile(path) and not _is_model(path):
         raise InputError(f"{path}: not a zpar_py model. ZPar's own files are not read; train again")
     model = zpar_py.load(path)
-    if model.task not in (program.task, "pipeline" if program.task == "parse" else None):
+    if model._stages[-1].task.name != program.task:
         raise InputError(f"{path}: the model is for {model.task}, not {program.task}")
     return model
 
@@ -118,7 +125,7 @@ def _load(program: Program, path: str) -> Model:
 def _train(options: Namespace) -> None:
     program, given = options.program, options.given
     check_output(given["MODEL"], [given["DATA"], given.get("-c")])
-    is_conll = "-c" in given and program.task == "parse"
+    is_conll = given.get("-c") == ""  # with a value, it names a file of candidates
     corpus = zpar_py.read(given["DATA"], "conllx" if is_conll else program.writes)
     if given.get("-c"):
         corpus = with_candidates(corpus, [given["-c"]], "utf-8")
@@ -148,7 +155,7 @@ def _decode(options: Namespace) -> None:
             ranked = (result[0].nbest or result) if result else [Sentence([])]
             for analysis in ranked + ranked[-1:] * (n_best - len(ranked)):
                 scores.extend([analysis.score or 0] if score_file else [])
-                yield _in_zpar_style(analysis, program.task, "-c" in given)
+                yield _in_zpar_style(analysis, program, "-c" in given)
 
     zpar_py.write(analyses(), given["OUT"], writes)
     if score_file:
@@ -156,9 +163,9 @@ def _decode(options: Namespace) -> None:
             file.writelines(f"{score}\n".encode() for score in scores)
 
 
-def _in_zpar_style(sentence: Sentence, task: str, is_conll: bool) -> Sentence:
-    if task == "segtag":
-        sentence._source = Source("", 0, "tagged", kept="_")
-    if task == "parse" and sentence.heads and sentence.labels and not is_conll:
-        sentence.labels[sentence.heads.index(0)] = "-ROOT-"
+def _in_zpar_style(sentence: Sentence, program: Program, is_conll: bool) -> Sentence:
+    if program.separator:
+        sentence._source = Source("", 0, "tagged", program.separator)
+    if program.root_label and sentence.heads and sentence.labels and not is_conll:
+        sentence.labels[sentence.heads.index(0)] = program.root_label
     return sentence

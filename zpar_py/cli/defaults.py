@@ -5,54 +5,37 @@ from __future__ import annotations
 import os
 from itertools import islice
 
-import zpar_py
-from zpar_py.data.sentence import TAG_COLUMNS
+from zpar_py.data import layers
+from zpar_py.engine.settings import names_in
 from zpar_py.formats import pairs
-from zpar_py.formats.registry import format_of, lines_of
+from zpar_py.formats.registry import FORMATS, format_of, lines_of
+from zpar_py.model.model import Model
 
-TO_TRAIN = {
-    "segment": "words",
-    "tag": "tagged",
-    "segtag": "tagged",
-    "parse": "zpar-dep",
-    "pipeline": "conllu",
-    "constituents": "brackets",
-    "ccg": "auto",
-    "compress": "pairs",
-    "order": "words",
-}
-TO_RUN = {
-    "segment": "text",
-    "tag": "words",
-    "segtag": "text",
-    "parse": "tagged",
-    "pipeline": "text",
-    "constituents": "words",
-    "ccg": "words",
-    "compress": "text",
-    "order": "words",
-}
+_PLAINEST_FIRST = ("words", "tagged", "conllu", "jsonl")
 
 
-def to_write(model: zpar_py.Model, input_format: str, has_scores: bool) -> str:
+def to_run(model: Model) -> str:
+    """Raw text for a model that finds words, whatever it was built for."""
+    return "text" if not model._stages[0].task.reads else model._recipe.formats.run
+
+
+def to_write(model: Model, only: str | None, input_format: str, has_scores: bool) -> str:
     """The input's format if it carries more than we predict, or else the plainest that will do."""
-    fits_conll = model.task not in ("constituents", "ccg", "compress")
-    if input_format == "jsonl" or (input_format in ("conllu", "conllx") and fits_conll):
+    stages, formats = model._stages_for(only), model._recipe.formats
+    asked = stages[-1].task.writes
+    if input_format in ("jsonl", "conllu", "conllx") and FORMATS[input_format].can_hold(asked):
         return input_format
     if has_scores:
         return "jsonl"
-    if model.task == "compress":
-        return "pairs" if input_format == "pairs" else "text"
-    if not fits_conll:
-        return input_format if input_format == "zpar-tree" else TO_TRAIN[model.task]
-    if model.task in ("segment", "order"):
-        return "words"
-    if model.task == "parse":
-        return "zpar-dep"
-    last = model.info()["stages"][-1]
-    if sum(name in last for name in TAG_COLUMNS) != 1:
-        return "conllu"
-    return "zpar-dep" if input_format == "zpar-dep" and model.task == "tag" else "tagged"
+    if input_format in formats.given_back and FORMATS[input_format].can_hold(asked):
+        return input_format
+    # A layer that no later stage reads is a result, and must not be lost.
+    read = {layer for stage in stages for layer in stage.reads} | {layers.MULTIWORDS}
+    results = {layer for stage in stages for layer in stage.task.writes}.difference(read)
+    if only is not None:
+        results = {layer for layer in model._written() if layer.name in names_in(only)}
+    usual = [formats.write] if stages[-1] is model._stages[-1] else []
+    return next(name for name in (*usual, *_PLAINEST_FIRST) if FORMATS[name].can_hold(results))
 
 
 def to_score(path: str, encoding: str) -> str | None:

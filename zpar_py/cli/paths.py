@@ -8,8 +8,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import zpar_py
-from zpar_py import InputError, Sentence
-from zpar_py.errors import OnError
+from zpar_py.cli.systems import own_layers
+from zpar_py.data.sentence import Sentence
+from zpar_py.errors import InputError, OnError
 from zpar_py.formats.registry import EXTENSIONS, format_of
 
 
@@ -18,7 +19,9 @@ def read_all(
 ) -> Iterator[Sentence]:
     for path in paths:
         format = options.format or format_of(path) or fallback
-        yield from zpar_py.read(path, format, encoding=options.encoding, on_error=on_error)
+        yield from zpar_py.read(
+            path, format, encoding=options.encoding, on_error=on_error, layers=own_layers(options)
+        )
 
 
 def with_candidates(

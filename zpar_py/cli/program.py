@@ -7,8 +7,8 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from zpar_py import ZparError
 from zpar_py.cli.arguments import parse
+from zpar_py.errors import ZparError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -10,8 +10,10 @@ from functools import partial
 from pathlib import Path
 
 import zpar_py
-from zpar_py import InputError, Sentence
 from zpar_py.cli import defaults, paths
+from zpar_py.cli.systems import load_model
+from zpar_py.data.sentence import Sentence
+from zpar_py.errors import InputError
 from zpar_py.formats.registry import format_of
 
 
@@ -29,17 +31,17 @@ def run(options: Namespace) -> None:
         job = _Job(options)
         job.annotate(sources, options.output, format_of(options.output))
     if job.skipped:
-        plural = "s" * (len(job.skipped) > 1)
+        plural = "s" if len(job.skipped) > 1 else ""
         print(f"zpar-py: skipped {len(job.skipped)} bad record{plural}", file=sys.stderr)
 
 
 class _Job:
     def __init__(self, options: Namespace) -> None:
         self.options = options
-        self.model = zpar_py.load(options.model, backend=options.backend)
+        self.model = load_model(options, options.model)
         if options.dictionary:
             self.model = self.model.with_dictionary(options.dictionary, encoding=options.encoding)
-        self.fallback = defaults.TO_RUN[self.model.task]
+        self.fallback = defaults.to_run(self.model)
         self.on_error = self.skip if options.on_error == "skip" else None
         self.skipped = bytearray()  # a byte for each, which threads can add without a lock
         if options.wrapped:
@@ -57,7 +59,9 @@ class _Job:
 
     def output_format(self, path: str, by_name: str | None) -> str:
         has_scores = bool(self.options.nbest or self.options.confidence)
-        plainest = partial(defaults.to_write, self.model, self.input_format(path), has_scores)
+        plainest = partial(
+            defaults.to_write, self.model, self.options.only, self.input_format(path), has_scores
+        )
         format: str = self.options.to or by_name or plainest()
         if self.options.confidence and format not in ("jsonl", "conllu"):
             raise InputError(f"{format} has no place for a confidence; write jsonl or conllu")
@@ -76,6 +80,7 @@ class _Job:
             nbest=options.nbest,
             confidence=options.confidence,
             on_error=self.on_error,
+            only=options.only,
         )
         inputs = paths.read_all(sources, options, self.fallback, self.on_error)
         results: Iterable[list[Sentence]]

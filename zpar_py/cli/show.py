@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import sys
 from collections.abc import Iterator
 from typing import Any
@@ -14,6 +15,21 @@ def text(content: str) -> None:
 
 def facts(found: dict[str, Any], as_json: bool) -> None:
     text((json.dumps(found, indent=2) if as_json else "\n".join(_lines(found, ""))) + "\n")
+
+
+def scores(found: dict[str, float], as_json: bool) -> None:
+    """Those of one label, such as ``entity_f1[PER]``, come as a table after the others."""
+    tables: dict[str, dict[str, dict[str, float]]] = {}
+    overall = {}
+    for name, score in found.items():
+        if match := None if as_json else re.fullmatch(r"(\w+)_([a-z1]+)\[(.*)\]", name, re.DOTALL):
+            tables.setdefault(match[1], {}).setdefault(match[3], {})[match[2]] = score
+        else:
+            overall[name] = score
+    facts(overall, as_json)
+    if tables:
+        text("\n")
+        comparison(tables, as_json)
 
 
 def comparison(tables: dict[str, dict[str, dict[str, float]]], as_json: bool) -> None:
@@ -46,4 +62,4 @@ def _lines(facts: dict[str, Any], indent: str) -> Iterator[str]:
         else:
             if isinstance(value, list):
                 value = " ".join(value) if len(value) <= 60 else f"{len(value)} values"
-            yield f"{indent + name:18}{value:{'.2f' if isinstance(value, float) else ''}}"
+            yield f"{indent + name:17} {value:{'.2f' if isinstance(value, float) else ''}}"

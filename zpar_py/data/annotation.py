@@ -1,52 +1,72 @@
-"""The tags and arcs that a batch of words comes with, as columns. What is missing is NONE."""
+"""The annotation that a batch of words comes with, as columns for templates. Missing is NONE."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
 from itertools import chain
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from zpar_py.data.arrays import Ints
-from zpar_py.data.sentence import BLANK, Sentence
-from zpar_py.data.spelling import Words, hash_words
-from zpar_py.engine.layout import NONE
+from zpar_py.data import layers
+from zpar_py.data.arrays import NONE, Ints
+from zpar_py.data.batch import Batch
+from zpar_py.data.layers import Layer
+from zpar_py.data.sentence import Sentence, locate
+from zpar_py.errors import InputError
 
+_RENAMED = {layers.LABELS: "label", layers.CATEGORIES: "category"}
+LAYER_OF = {
+    _RENAMED.get(layer, layer.name): layer
+    for layer in layers.ANNOTATION
+    if layer.kind == "word" and layer not in (layers.HEADS, layers.CANDIDATES)
+}
 # to_head: the signed distance to the head; depth, extent: from the root, and the size of the
 # subtree in binary digits; branch: the label of the word's highest ancestor under the root.
-_OWN = ("upos", "xpos", "feats", "label", "to_head", "depth", "extent", "branch")
+_OF_TREE = ("to_head", "depth", "extent", "branch")
 _OF_HEAD = {"head_word": "simple", "head_upos": "upos", "head_xpos": "xpos", "head_label": "label"}
-COLUMNS = (*_OWN, *_OF_HEAD)
+COLUMNS = (*LAYER_OF, *_OF_TREE, *_OF_HEAD)
 
 
-def columns(sentences: Sequence[Sentence], view: Words, names: Iterable[str]) -> dict[str, Ints]:
-    """Those of `names` that are in COLUMNS. Heads must make no cycle."""
-    heads = np.fromiter(
-        chain(*(_heads(s, first) for s, first in zip(sentences, view.bounds))), np.int64
-    )
-    places, has_head = np.arange(len(heads)), heads != NONE
+def layers_read_by(name: str) -> list[Layer]:
+    """The layers behind a column. One that is not in COLUMNS is a word layer of the user's own."""
+    if name in _OF_HEAD:
+        return [layers.HEADS] if name == "head_word" else [layers.HEADS, LAYER_OF[_OF_HEAD[name]]]
+    if name in _OF_TREE:
+        return list(layers.ARCS) if name == "branch" else [layers.HEADS]
+    return [LAYER_OF.get(name) or Layer(name)]
+
+
+def column(batch: Batch, name: str) -> ArrayLike:
+    """Heads must make no cycle."""
+    if name in _OF_TREE or name in _OF_HEAD:
+        return _column_of_tree(batch, name)
+    (layer,) = layers_read_by(name)
+    if name not in COLUMNS:
+        for sentence in filter(None, batch.sentences()):
+            if sentence.get(layer) is None:
+                raise InputError(f"{locate(sentence)}: the model reads {name}, and there are none")
+    labels = batch.labels(layer)
+    if labels is None:
+        return np.full(batch.bounds[-1], NONE)
+    return np.where(labels.is_blank(), NONE, labels.hashes())
+
+
+def _column_of_tree(batch: Batch, name: str) -> ArrayLike:
+    sentences = batch.sentences()
+    heads = np.fromiter(chain(*map(_heads, sentences, batch.bounds.tolist())), np.int64)
+    if name == "to_head":
+        return np.where(heads != NONE, heads - np.arange(len(heads)), 0)
+    if name in _OF_HEAD:
+        is_word = name == "head_word"
+        own = batch.spelling().column("simple") if is_word else column(batch, _OF_HEAD[name])
+        return np.where(heads != NONE, np.asarray(own).view(np.int64)[heads], NONE)
     depths, tops, sizes = _climb(heads)
-    has_tree = np.repeat([bool(s.heads) for s in sentences], np.diff(view.bounds))
-
-    def column(name: str) -> Ints:
-        if name in _OF_HEAD:
-            return np.where(has_head, column(_OF_HEAD[name])[heads], NONE)
-        if name == "simple":
-            return view.hashes(view.simple).view(np.int64)
-        if name == "to_head":
-            return np.where(has_head, heads - places, 0)
-        if name == "depth":
-            return np.where(has_tree, np.minimum(depths, 8), NONE)
-        if name == "extent":
-            return np.where(has_tree, np.frexp(sizes)[1], NONE)
-        if name == "branch":
-            return column("label")[tops]
-        field = "labels" if name == "label" else name
-        values = list(chain(*(getattr(s, field) or [BLANK] * len(s) for s in sentences)))
-        hashes = hash_words([*values, BLANK]).view(np.int64)
-        return np.where(hashes[:-1] == hashes[-1], NONE, hashes[:-1])
-
-    return {name: column(name) for name in names if name in COLUMNS}
+    if name == "branch":
+        return np.asarray(column(batch, "label"))[tops]
+    has_tree = np.repeat([bool(sentence.heads) for sentence in sentences], np.diff(batch.bounds))
+    return np.where(
+        has_tree, np.minimum(depths, 8) if name == "depth" else np.frexp(sizes)[1], NONE
+    )
 
 
 def _heads(sentence: Sentence, first: int) -> list[int]:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from zpar_py.data import rules, unicode
-from zpar_py.data.arrays import Flags, Ints, bounds_of, cut, lengths
-from zpar_py.tasks.segment.system import FORBIDDEN, FORCED, FREE
+from zpar_py.data.arrays import Ints
+from zpar_py.data.strings import Strings
+
+FREE, FORCED, FORBIDDEN = 0, 1, 2  # a word boundary before a character; FORCED before the first
 
 
 class Characters:
@@ -20,8 +20,8 @@ class Characters:
 
     COLUMNS = ("c", "boundary", "kind", "simple", "repeat")
 
-    def __init__(self, texts: Sequence[str], whole: bool = False, whole_runs: bool = False) -> None:
-        self.text = text = "\n".join(texts)
+    def __init__(self, texts: Strings, whole: bool = False, whole_runs: bool = False) -> None:
+        self.text = text = texts.text
         codes, kinds = unicode.encode(text)
         boundary = np.full(len(codes) + 1, FREE, np.int8)
         if whole:
@@ -35,8 +35,9 @@ class Characters:
         boundary[1:][is_space] = boundary[0] = FORCED
 
         self.places = np.flatnonzero(~is_space)  # in `text`
-        self.starts = bounds_of(lengths(texts) + 1)  # of each text, in `text`
-        self.bounds: Ints = np.searchsorted(self.places, self.starts).astype(np.int64)
+        self.bounds: Ints = self.places.searchsorted(np.append(texts.starts, len(text))).astype(
+            np.int64
+        )
         self.codes = codes.take(self.places)
         self.kinds = kinds.take(self.places)
         self.boundary = boundary.take(self.places)
@@ -44,12 +45,9 @@ class Characters:
         # Where the words of a user's dictionary start, and the numbers of their tags.
         self.entries: tuple[Ints, Ints] = (self.bounds[:0], self.bounds[:0])
 
-    def settle(self, is_settled: Sequence[bool]) -> Flags:
-        """Let some texts have boundaries only at whitespace. Returns a flag for each character."""
-        inside = np.repeat(is_settled, np.diff(self.bounds))
-        after_space = np.diff(self.places, prepend=-2) > 1
-        self.boundary[inside] = np.where(after_space[inside], FORCED, FORBIDDEN)
-        return inside
+    def settle(self) -> None:
+        """Allow boundaries only at whitespace."""
+        self.boundary[:] = np.where(np.diff(self.places, prepend=-2) > 1, FORCED, FORBIDDEN)
 
     def column(self, name: str) -> np.typing.ArrayLike:
         if name == "simple":
@@ -64,10 +62,8 @@ class Characters:
             return repeat
         return getattr(self, {"c": "folded", "boundary": "boundary", "kind": "kinds"}[name])
 
-    def words(self, starts_word: Flags) -> tuple[list[list[str]], Ints]:
-        """The words of each text, and the bounds of the texts in words."""
-        n_before = bounds_of(starts_word)
-        spaced = np.full(len(self.codes) + n_before[-1], ord(" "), np.uint32)
-        spaced[n_before[1:] + np.arange(len(self.codes))] = self.codes
-        bounds = n_before[self.bounds]
-        return cut(unicode.decode(spaced[1:]).split(" "), bounds), bounds
+    def words(self, firsts: Ints) -> tuple[Strings, Ints]:
+        """The words that start at these characters, and the bounds of the texts in words."""
+        lasts = np.append(firsts, len(self.places))[1:] - 1
+        words = Strings(self.text, self.places.take(firsts), self.places.take(lasts) + 1)
+        return words, firsts.searchsorted(self.bounds)

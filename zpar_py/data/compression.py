@@ -25,7 +25,8 @@ def text_of(sentence: Sentence) -> str | None:
     for span in dict.fromkeys(compress(_spans(sentence), sentence.kept)):
         word = original[slice(*span)]
         is_apart = end != span[0] and word[:1].isalnum() and not is_unspaced(word[0])
-        pieces += [" " * (is_apart or original[span[0] - 1 : span[0]].isspace()), word]
+        has_space = is_apart or original[span[0] - 1 : span[0]].isspace()
+        pieces.append(f" {word}" if has_space else word)
         end = span[1]
     return "".join(pieces).lstrip(" ")
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Iterable, Sequence
 from html import escape
-from itertools import accumulate
+from itertools import accumulate, pairwise, repeat
 
 from zpar_py.data.grammar import phrases
-from zpar_py.data.sentence import BLANK, Node, Sentence
-from zpar_py.formats.tree import width_of
+from zpar_py.data.grammar.phrases import Node
 
 CELL, GAP, LINE, LEVEL = 8, 26, 18, 34  # pixels: of a character, between words, of text, of a tree
 COLOUR = "#1a63b7"
@@ -23,24 +23,37 @@ def svg(width: float, height: float, parts: Iterable[str]) -> str:
     )
 
 
-def draw(sentence: Sentence) -> str:
-    """The words with their tags, under their phrases or their arcs."""
-    tags = sentence.categories or sentence.upos or sentence.tags or [""] * len(sentence)
-    widths = [CELL * max(width_of(w), width_of(t), 3) + GAP for w, t in zip(sentence.words, tags)]
-    centres = [end - width / 2 for end, width in zip(accumulate(widths), widths)]
-    parts, top = _phrases(sentence, centres) if sentence.tree else _arcs(sentence, centres)
-    for x, word, tag, is_kept in zip(
-        centres, sentence.words, tags, sentence.kept or [True] * len(tags)
-    ):
-        struck = ' text-decoration="line-through" opacity=".5"' * (not is_kept)
-        parts += [_text(x, LINE, word, struck), _label(x, 2 * LINE, tag)]
+def draw(
+    words: Sequence[str],
+    tags: Sequence[str] | None,
+    heads: Sequence[int | None] | None,
+    labels: Sequence[str] | None,
+    tree: Sequence[Node] | None,
+    kept: Sequence[bool] | None,
+    spans: Sequence[tuple[str, int, int]] | None,
+) -> str:
+    """The words with their tags, under their phrases or their arcs, and over their spans."""
+    blanks = [""] * len(words)
+    tags = tags or blanks
+    widths = [CELL * max(width_of(w), width_of(t), 3) + GAP for w, t in zip(words, tags)]
+    edges = list(accumulate(widths, initial=0))
+    centres = [(left + right) / 2 for left, right in pairwise(edges)]
+    parts, top = _phrases(tree, centres) if tree else _arcs(heads or [], labels or blanks, centres)
+    for x, word, tag, is_kept in zip(centres, words, tags, kept or repeat(True)):
+        style = "" if is_kept else ' text-decoration="line-through" opacity=".5"'
+        parts += [_text(x, LINE, word, style), _label(x, 2 * LINE, tag)]
+    for label, first, stop in spans or ():
+        left, right = edges[first] + CELL, edges[stop] - CELL
+        parts.append(_line(f"M{left} {2 * LINE}v8H{right}v-8"))
+        parts.append(_label((left + right) / 2, 3.2 * LINE, label))
     shifted = [f'<g transform="translate({GAP} {LINE - top:.0f})">', *parts, "</g>"]
-    return svg(sum(widths) + 2 * GAP, 3.5 * LINE - top, shifted)
+    return svg(sum(widths) + 2 * GAP, (4.5 if spans else 3.5) * LINE - top, shifted)
 
 
-def _arcs(sentence: Sentence, centres: list[float]) -> tuple[list[str], float]:
+def _arcs(
+    heads: Sequence[int | None], labels: Sequence[str], centres: list[float]
+) -> tuple[list[str], float]:
     """The parts above the words, where y is 0, and the y of the highest."""
-    heads, labels = sentence.heads or [], sentence.labels or [""] * len(sentence)
     heights = [
         22 * math.sqrt(2 * abs(head - word) - 1) if head and head != word else 0
         for word, head in enumerate(heads, 1)
@@ -57,7 +70,7 @@ def _arcs(sentence: Sentence, centres: list[float]) -> tuple[list[str], float]:
     return parts, top
 
 
-def _phrases(sentence: Sentence, centres: list[float]) -> tuple[list[str], float]:
+def _phrases(tree: Sequence[Node], centres: list[float]) -> tuple[list[str], float]:
     parts: list[str] = []
 
     def place(node: Node, children: list[tuple[float, float]]) -> tuple[float, float]:
@@ -66,7 +79,7 @@ def _phrases(sentence: Sentence, centres: list[float]) -> tuple[list[str], float
         parts.append(_label(x, y - 4, node.label))
         return x, y - LEVEL / 2
 
-    _, top = phrases.fold(phrases.check(sentence), lambda word: (centres[word], 2.0), place)
+    _, top = phrases.fold(tree, lambda word: (centres[word], 2.0), place)
     return parts, top
 
 
@@ -75,8 +88,17 @@ def _line(path: str) -> str:
 
 
 def _label(x: float, y: float, text: str) -> str:
-    return _text(x, y, "" if text == BLANK else text, f' font-size="11" fill="{COLOUR}"')
+    return _text(x, y, "" if text == "_" else text, f' font-size="11" fill="{COLOUR}"')
 
 
 def _text(x: float, y: float, text: str, attributes: str) -> str:
     return f'<text x="{x:.0f}" y="{y:.0f}"{attributes}>{escape(text)}</text>'
+
+
+def width_of(text: str) -> int:
+    """Terminal cells: two for a wide character, none for a combining or invisible one."""
+    return sum(
+        2 if unicodedata.east_asian_width(character) in "WF" else 1
+        for character in text
+        if unicodedata.category(character) not in ("Mn", "Me", "Cf")
+    )

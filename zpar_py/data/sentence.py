@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
+from typing import Any, NamedTuple
 
+from zpar_py.data.drawing import draw
+from zpar_py.data.grammar.phrases import Node, is_tree
+from zpar_py.data.layers import ANNOTATION, BUILT_IN, TREE, Layer, as_layer
 from zpar_py.errors import InputError
 
-TAG_COLUMNS = ("upos", "xpos", "feats")
-WORD_COLUMNS = (*TAG_COLUMNS, "heads", "labels", "categories", "kept")
-# These do not say what kind of tag they hold.
-ONE_TAG_FORMATS = ("tagged", "zpar-dep", "brackets", "zpar-tree", "auto", "supertags")
 BLANK = "_"  # a tag or label that is not given, as in CoNLL
 
 # The Unicode White_Space property. `str.split` also splits at U+001C to U+001F, which it excludes.
@@ -29,19 +29,12 @@ class Source(NamedTuple):
     path: str
     line: int
     format: str
-    kept: object = None  # belongs to the format: comments, other columns, a separator
+    pass_through: object = None  # belongs to the format: comments, other columns, a separator
+    has_lone_tags: bool = False  # the format has one tag a word, and does not say of what kind
 
 
-class Node(NamedTuple):
-    """A phrase over the `n_children` subtrees that come before it in post-order, or with none, the
-    next word. `head` counts its head child from 0, where that is known."""
-
-    label: str
-    n_children: int
-    head: int | None = None
-
-
-LEAF = Node("", 0)
+class WordRows:
+    """The base of what a format passes through for each word, and so is void if those change."""
 
 
 @dataclass(slots=True)
@@ -82,6 +75,12 @@ class Sentence:
         Distinct analyses, best first. The first is this one.
     error : str or None
         Why the record that this empty sentence stands for was skipped.
+    entities : list of (str, int, int) or None
+        Named entities or chunks: ``(label, first, stop)`` covers ``words[first:stop]``. The list
+        is empty if the sentence is known to have none.
+    layers : dict of Layer to list, or None
+        Annotation that has no field here, such as what your own system predicts. `get` and `set`
+        reach it.
     """
 
     words: list[str]
@@ -102,16 +101,41 @@ class Sentence:
     confidence: list[float] | None = None
     nbest: list[Sentence] | None = None
     error: str | None = None
+    entities: list[tuple[str, int, int]] | None = None
+    layers: dict[Layer, Any] | None = None
     _source: Source | None = field(default=None, repr=False, compare=False)
 
     def __len__(self) -> int:
         return len(self.words)
 
+    def get(self, layer: Layer | str) -> Any:
+        """The annotation in a layer, built in or your own; None if the sentence has none."""
+        name = layer if isinstance(layer, str) else layer.name
+        if name in _LAYER_FIELDS:
+            return getattr(self, name)
+        return next(
+            (values for own, values in (self.layers or {}).items() if own.name == name), None
+        )
+
+    def set(self, layer: Layer | str, values: Any) -> None:
+        """Replace the annotation in a layer; None removes it. A new name makes a word layer."""
+        name = layer if isinstance(layer, str) else layer.name
+        if name in _LAYER_FIELDS:
+            setattr(self, name, values)
+            return
+        # A new dictionary, as copies of the sentence share the old one.
+        own = {other: old for other, old in (self.layers or {}).items() if other.name != name}
+        if values is not None:
+            own[as_layer(layer)] = values
+        self.layers = own or None
+
     def _repr_html_(self) -> str | None:
         """How Jupyter shows it."""
-        from zpar_py.data.drawing import draw
-
-        return draw(self) if self.words else None
+        if not self.words:
+            return None
+        tags = self.categories or self.upos or self.tags
+        tree = self.tree and checked_tree(self)
+        return draw(self.words, tags, self.heads, self.labels, tree, self.kept, self.entities)
 
     @property
     def tags(self) -> list[str] | None:
@@ -144,15 +168,52 @@ class Sentence:
         return spans
 
 
-def check_lengths(sentence: Sentence) -> None:
-    """Check that every column has one value a word."""
+Result = Sentence | list[Sentence]  # what a model makes of one input
+
+
+_LAYER_FIELDS = {field.name for field in fields(Sentence)} & BUILT_IN.keys()
+_built_in = attrgetter(*(layer.name for layer in ANNOTATION))
+_all_fields = attrgetter(*(field.name for field in fields(Sentence)))
+
+
+def layers_of(sentence: Sentence) -> list[tuple[Layer, Any]]:
+    """Each layer of annotation that the sentence has, with its values."""
+    found = [pair for pair in zip(ANNOTATION, _built_in(sentence)) if pair[1] is not None]
+    return [*found, *sentence.layers.items()] if sentence.layers else found
+
+
+def check_layers(sentence: Sentence) -> None:
+    """Check that each layer fits the words. Trees are checked where they are used."""
     n_words = len(sentence.words)
-    s = sentence
-    columns = (s.upos, s.xpos, s.feats, s.heads, s.labels, s.categories, s.kept)
-    for column in columns:
-        if column is not None and len(column) != n_words:
-            name = WORD_COLUMNS[columns.index(column)]
-            raise InputError(f"{locate(sentence)}: {len(column)} {name} for {n_words} words")
+    for layer, values in layers_of(sentence):
+        if layer.kind == "word":
+            if len(values) != n_words:
+                cause = f"{len(values)} {layer.name} for {n_words} words"
+                raise InputError(f"{locate(sentence)}: {cause}")
+        elif layer.kind != "tree" and (fault := triples_fault(sentence, layer, values)):
+            raise InputError(f"{locate(sentence)}: {fault}")
+
+
+def triples_fault(sentence: Sentence, layer: Layer, triples: Sequence[Any]) -> str | None:
+    """What is wrong with the first span or link that does not fit the sentence."""
+    size = len(sentence.get(layer.over) or ())
+    for triple in triples:
+        if not (isinstance(triple, tuple | list) and len(triple) == 3):
+            return f"{triple!r} in {layer.name} must be a label and two numbers"
+        _, a, b = triple
+        if layer.kind == "span" and not 0 <= a < b <= size:
+            return f"{triple!r} in {layer.name} must cover some of the {size} words"
+        if layer.kind == "link" and not (0 <= a < size and 0 <= b < size):
+            return f"{triple!r} in {layer.name} must join two of the {size} {layer.over}"
+    return None
+
+
+def checked_tree(sentence: Sentence, layer: Layer = TREE) -> list[Node]:
+    """The sentence's tree, once it has been shown to be one tree over its words."""
+    nodes: list[Node] = sentence.get(layer) or []
+    if not is_tree(nodes, len(sentence)):
+        raise InputError(f"{locate(sentence)}: there is no phrase-structure tree over the words")
+    return nodes
 
 
 def split_words(line: str) -> list[str]:
@@ -164,28 +225,15 @@ def split_words(line: str) -> list[str]:
 
 def copy(sentence: Sentence) -> Sentence:
     """A sentence that shares this one's annotation, but has no scores. Quicker than `replace`."""
-    s = sentence
-    return Sentence(
-        s.words,
-        s.upos,
-        s.xpos,
-        s.feats,
-        s.heads,
-        s.labels,
-        s.text,
-        s.start,
-        s.multiwords,
-        s.tree,
-        s.categories,
-        s.candidates,
-        s.kept,
-        s.compressed,
-        None,
-        None,
-        None,
-        s.error,
-        s._source,
-    )
+    new = Sentence(*_all_fields(sentence))
+    new.score = new.confidence = new.nbest = None
+    return new
+
+
+def overwrite(sentence: Sentence, other: Sentence) -> None:
+    """Make `sentence` equal to `other`, in place."""
+    for name in Sentence.__slots__:
+        setattr(sentence, name, getattr(other, name))
 
 
 def stand_in(error: InputError, skipped: Sentence | None = None) -> Sentence:

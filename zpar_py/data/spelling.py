@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
-from itertools import chain
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from zpar_py.data import unicode
-from zpar_py.data.arrays import Flags, Ints, Keys, bounds_of, lengths
+from zpar_py.data.arrays import NONE, Flags, Ints, Keys, bounds_of
+from zpar_py.data.hashing import GOLDEN, scramble
+from zpar_py.data.strings import Strings
 from zpar_py.data.unicode import Codes, Kinds
-from zpar_py.engine.layout import NONE
-from zpar_py.engine.templates import GOLDEN, scramble
 
 # A string's hash is the sum of its code points, each times the factor of its place.
 N_PLACES = 256
@@ -20,30 +19,36 @@ FACTORS = np.array([scramble(place) for place in range(N_PLACES)], np.uint64)
 _AFFIXES = [f"{end}{length}" for end in ("prefix", "suffix", "begin", "end") for length in "12345"]
 
 
-class Words:
-    """The words of `sentences`; those of sentence `i` lie between ``bounds[i]`` and the next."""
+class Spelling:
+    """The words of a batch; those of sentence `i` lie between ``bounds[i]`` and the next."""
 
     # `simple`, `begin` and `end` are `w`, `prefix` and `suffix` in lower case, with digits as 0.
     COLUMNS = ("w", "simple", "shape", "length", "edge", "hyphen", "digit", "capital", *_AFFIXES)
 
-    def __init__(self, sentences: Sequence[Sequence[str]], reads_escapes: bool = False) -> None:
-        self.bounds = bounds_of(lengths(sentences))
-        words = list(chain.from_iterable(sentences))
+    def __init__(self, words: Strings, bounds: Ints) -> None:
+        self.bounds, self.lengths = bounds, words.stops - words.starts
         # Each word gets a last character of code 0, which adds nothing to a hash but keeps an
         # empty word from having no characters at all.
-        text = "\0".join([*words, ""])
-        if reads_escapes and "RB-" in text:  # a treebank's -LRB- is anyone else's bracket
-            words = list(map(unescaped, words))
-            text = "\0".join([*words, ""])
-        self.codes, self.kinds = unicode.encode(text)
-        stops = np.flatnonzero(self.codes == 0)
-        if len(stops) != len(words):  # some word holds that character itself
-            stops = bounds_of(lengths(words) + 1)[1:] - 1
-        self.stops = stops
-        self.starts = np.append(0, stops + 1)[:-1]
-        self.lengths = stops - self.starts
+        edges = bounds_of(self.lengths + 1)
+        self.starts, self.stops = edges[:-1], edges[1:] - 1
+        places = np.arange(edges[-1]) + np.repeat(words.starts - self.starts, self.lengths + 1)
+        places[self.stops] = len(words.text)
+        codes, kinds = unicode.encode(words.text + "\0")
+        self.codes, self.kinds = codes.take(places), kinds.take(places)
+        self.folded, self.simple = unicode.FOLDED.take(self.codes), unicode.SIMPLE.take(self.codes)
+        self._factors = _factors_by_place(self.starts, len(self.codes))
+        self._known: dict[str, ArrayLike] = {}
 
-    def column(self, name: str) -> np.typing.ArrayLike:
+    @classmethod
+    def of(cls, words: Sequence[str]) -> Spelling:
+        return cls(Strings.of(words), np.array([0, len(words)]))
+
+    def column(self, name: str) -> ArrayLike:
+        if name not in self._known:
+            self._known[name] = self._work_out(name)
+        return self._known[name]
+
+    def _work_out(self, name: str) -> ArrayLike:
         if name == "w":
             return self.hashes(self.folded)
         if name == "simple":
@@ -58,18 +63,6 @@ class Words:
             return self._edges()
         codes = self.folded if name.startswith(("prefix", "suffix")) else self.simple
         return self._affixes(codes, int(name[-1]), name.startswith(("prefix", "begin")))
-
-    @cached_property
-    def folded(self) -> Codes:
-        return unicode.FOLDED.take(self.codes)
-
-    @cached_property
-    def simple(self) -> Codes:
-        return unicode.SIMPLE.take(self.codes)
-
-    @cached_property
-    def _factors(self) -> Keys:
-        return _factors_by_place(self.starts, len(self.codes))
 
     def hashes(self, codes: Codes) -> Keys:
         return np.add.reduceat(codes * self._factors, self.starts)
@@ -110,9 +103,14 @@ def unescaped(word: str) -> str:
     return word.replace("-LRB-", "(").replace("-RRB-", ")")
 
 
+def without_escapes(words: Strings) -> Strings:
+    """A treebank's -LRB- is anyone else's bracket, and models read the two alike."""
+    return Strings.of(list(map(unescaped, words.tolist()))) if "RB-" in words.text else words
+
+
 def hash_words(words: Iterable[str]) -> Keys:
-    batch = Words([list(words)])
-    return batch.hashes(batch.folded)
+    spelling = Spelling.of(list(words))
+    return spelling.hashes(spelling.folded)
 
 
 def combine(columns: Sequence[Keys]) -> Keys:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from zpar_py.engine.system import System
 from zpar_py.errors import BackendError, InputError
@@ -12,6 +13,7 @@ if TYPE_CHECKING:  # the reference's classes describe their compiled twins too
     from zpar_py.engine import reference
 
 BACKENDS = ("cython", "numpy")
+AnySystem = TypeVar("AnySystem", bound=System)
 
 
 class Backend(NamedTuple):
@@ -22,15 +24,8 @@ class Backend(NamedTuple):
     Learner: type[reference.Learner]
     Lockstep: type[reference.Lockstep]
 
-    def twin(self, system: type[System], argument: object) -> System:
-        """An instance of one of the classes in `zpar_py.tasks`, as this backend runs it."""
-        twin: Any = system
-        if self.name == "cython":
-            package, _, module = system.__module__.rpartition(".")
-            twin = _compiled(f"{package}._compiled_{module}", system.__name__)
-        return cast(System, twin(argument))
 
-
+@cache
 def get_backend(name: str) -> Backend:
     if name == "numpy":
         from zpar_py.engine import reference
@@ -46,6 +41,15 @@ def get_backend(name: str) -> Backend:
             _compiled("zpar_py.engine.native.lockstep", "Lockstep"),
         )
     raise InputError(f"unknown backend {name!r}; choose from {', '.join(BACKENDS)}")
+
+
+@cache
+def twin(system: type[AnySystem], backend: str) -> type[AnySystem]:
+    """One of the built-in systems, as a backend runs it. `setup.py` names the compiled twins."""
+    if backend == "numpy":
+        return system
+    package, _, module = system.__module__.rpartition(".")
+    return _compiled(f"{package}._compiled_{module}", system.__name__)
 
 
 def _compiled(module: str, name: str) -> Any:

@@ -6,8 +6,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-NONE = -1  # a field that points at no token or holds no value
-
 
 @dataclass(frozen=True)
 class Layout:

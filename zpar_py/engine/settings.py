@@ -74,3 +74,13 @@ def check_choice(kind: str, choice: str, choices: Sequence[str]) -> None:
 def check_threads(threads: int) -> None:
     if not (isinstance(threads, int) and 1 <= threads <= MAX_THREADS):
         raise InputError(f"the number of threads must be from 1 to {MAX_THREADS}")
+
+
+def max_steps(n_tokens: int) -> int:
+    """After so many steps, a search counts as endless. That allows one for each pair of tokens."""
+    return 100 * n_tokens + n_tokens**2
+
+
+def names_in(names: str | Sequence[str]) -> list[str]:
+    """An option that is a list of names, or one string with commas between them."""
+    return names.replace(",", " ").split() if isinstance(names, str) else list(names)

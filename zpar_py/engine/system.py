@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import ClassVar
 
-from zpar_py.data.arrays import Batch
+from zpar_py.data.layers import Layer
 from zpar_py.data.sentence import Sentence
 from zpar_py.engine.layout import Layout
+from zpar_py.engine.problem import Problem
 
 State = list[int]
 
@@ -33,13 +34,13 @@ class System:
         An instance has it as `layout`, with the labels that training found.
     TEMPLATES : str
         As in a file of templates.
-    PREDICTS : sequence of str
-        The attributes of a Sentence that `annotate` sets.
+    PREDICTS : sequence of str or Layer
+        The layers that `annotate` sets: built-in ones by name, or new ones of any kind.
     """
 
     LAYOUT: ClassVar[Layout]
     TEMPLATES: ClassVar[str]
-    PREDICTS: ClassVar[Sequence[str]]
+    PREDICTS: ClassVar[Sequence[str | Layer]]
 
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
@@ -83,7 +84,7 @@ class System:
         """Write into `sentence` what `actions` build."""
         raise NotImplementedError
 
-    def begin(self, sentence: Batch) -> None:
+    def begin(self, sentence: Problem) -> None:
         """Take up a new sentence."""
         self._columns: list[list[int]] = sentence.columns.tolist()
         self.n_tokens = len(self._columns[0])

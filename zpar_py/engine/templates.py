@@ -14,21 +14,20 @@ branch's argument, acts like a label: it joins each template, but never makes on
 from __future__ import annotations
 
 import re
-import zlib
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import compress, count
 from typing import NamedTuple
 
-from zpar_py.engine.layout import NONE, Layout
+from zpar_py.data.arrays import NONE
+from zpar_py.data.hashing import hash_text
+from zpar_py.engine.layout import Layout
 from zpar_py.errors import InputError
 
 Templates = dict[str, str]
 
 MAX_ATOMS = 6  # in one template
 MAX_SPAN = 16  # a template over a span reads only this many of its last tokens
-GOLDEN = 0x9E3779B97F4A7C15  # 2**64 divided by the golden ratio
-_MASK = 2**64 - 1
 _POSITION = re.compile(r"(?P<name>[^.\[]+)(?:\[(?P<offset>-?\d{1,3})\])?(?:\.(?P<column>\w+))?")
 
 
@@ -94,24 +93,6 @@ def make_plan(table: Templates, layout: Layout, known_columns: Collection[str]) 
     return Plan(layout, tuple(parser.columns), _group(templates, layout))
 
 
-def scramble(number: int) -> int:
-    """An odd 64-bit number that looks unrelated to `number`."""
-    for _ in range(3):
-        number = (number + 1) * GOLDEN & _MASK
-        number ^= number >> 29
-    return number | 1
-
-
-def hash_name(name: str) -> int:
-    """A number for a label, which fits a field of a state and is never NONE."""
-    return _hash(name) >> 2
-
-
-def _hash(text: str) -> int:
-    data = text.encode("utf-8", "surrogatepass")
-    return scramble(zlib.crc32(data) << 32 | zlib.adler32(data))
-
-
 class _Parser:
     def __init__(self, layout: Layout, known_columns: Collection[str]) -> None:
         self.layout = layout
@@ -143,14 +124,14 @@ class _Parser:
             if len(names) > MAX_ATOMS or len(spans) > 1:
                 raise InputError(f"{template!r} has over {MAX_ATOMS} atoms, or several spans")
             atoms = tuple(map(self.atom, names))
-            seed = _hash(" ".join([*words, template]))
+            seed = hash_text(" ".join([*words, template]))
             span = min(spans, default=None)
             yield Template(template, atoms, span, mask, by_action, by_move, seed, joined)
 
     def atom(self, text: str) -> Atom:
         layout = self.layout
         if text in layout.values:
-            return Atom(layout.values[text], 0, NONE, _hash(text))
+            return Atom(layout.values[text], 0, NONE, hash_text(text))
         positions = {**layout.positions, **dict.fromkeys(layout.spans, (layout.n_fields, 0))}
         match = _POSITION.fullmatch(text)
         column = (match and match["column"]) or layout.columns[0]
@@ -163,7 +144,7 @@ class _Parser:
             self.columns.append(column)
         field, offset = positions[match["name"]]
         offset += int(match["offset"] or 0)
-        return Atom(field, offset, self.columns.index(column), _hash(text))
+        return Atom(field, offset, self.columns.index(column), hash_text(text))
 
 
 def _group(templates: list[Template], layout: Layout) -> tuple[Group, ...]:

@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from html import escape
 
-from zpar_py.data.drawing import draw, svg
+from zpar_py.data.drawing import svg
 from zpar_py.explain import text
-from zpar_py.explain.search import Explanation, Rival, Step
+from zpar_py.explain.trace import BeamItem, Step, Trace
 
 COLUMN, ROW, MARGIN = 34, 13, 16  # of the lattice, in pixels
 WINNER, GOLD, OTHER = "#1a63b7", "#d98a00", "#b9bfc7"
@@ -25,21 +25,22 @@ STYLE = """<style>
 """
 
 
-def render(explanations: Iterable[Explanation], n_features: int) -> Iterator[str]:
+def render(explanations: Iterable[Trace], n_features: int) -> Iterator[str]:
     yield '<!DOCTYPE html>\n<html lang="en">\n<meta charset="utf-8">\n'
     yield '<meta name="viewport" content="width=device-width">\n<title>zpar-py explain</title>\n'
     yield from fragment(explanations, n_features)
     yield "</html>\n"
 
 
-def fragment(explanations: Iterable[Explanation], n_features: int) -> Iterator[str]:
+def fragment(explanations: Iterable[Trace], n_features: int) -> Iterator[str]:
     yield f'{STYLE}<div class="zpar">\n'
     verdicts: Counter[str] = Counter()
     for found in explanations:
-        verdicts.update([found.gold.verdict] if found.gold else [])
-        gold = f"; {text.outcome(found.gold)}" if found.gold else ""
-        legend = f'<b style="color:{WINNER}">●</b> the winner'
-        legend += f', <b style="color:{GOLD}">○</b> gold' * bool(found.gold)
+        gold, legend = "", f'<b style="color:{WINNER}">●</b> the winner'
+        if found.gold:
+            verdicts[found.gold.verdict] += 1
+            gold = f"; {text.outcome(found.gold)}"
+            legend += f', <b style="color:{GOLD}">○</b> gold'
         headings = "".join(
             f"<th>{h}" for h in ("", "Action", "Stack", "Buffer", "Score", "Features")
         )
@@ -47,12 +48,14 @@ def fragment(explanations: Iterable[Explanation], n_features: int) -> Iterator[s
         yield (
             f"<section>\n<h2>{escape(' '.join(found.sentence.words))}</h2>\n"
             f"<p>Score {found.score:+.2f}{escape(gold)}.</p>\n"
-            f"<figure>{draw(found.sentence)}</figure>\n<figure>{_lattice(found.lattice)}"
+            f"<figure>{found.sentence._repr_html_()}</figure>\n<figure>{_lattice(found.lattice)}"
             f"<figcaption>The beam after each step, best on top: {legend}.</figcaption></figure>\n"
             f"<details open><summary>Steps</summary><table><tr>{headings}\n{rows}</table>"
             "</details>\n</section>\n"
         )
-    yield f"<p>{text.summary(verdicts)}</p>\n" * bool(verdicts) + "</div>\n"
+    if verdicts:
+        yield f"<p>{text.summary(verdicts)}</p>\n"
+    yield "</div>\n"
 
 
 def _row(number: int, step: Step, n_features: int) -> str:
@@ -64,7 +67,7 @@ def _row(number: int, step: Step, n_features: int) -> str:
     return f'<tr><td class="number">{number}{cells}{score}<td><small>{features}</small>\n'
 
 
-def _lattice(beams: list[list[Rival]]) -> str:
+def _lattice(beams: list[list[BeamItem]]) -> str:
     lines, dots, bottom = [], [], MARGIN + ROW * max(map(len, beams))
     for number, rivals in enumerate(beams, 1):
         x = MARGIN + COLUMN * number
@@ -75,7 +78,7 @@ def _lattice(beams: list[list[Rival]]) -> str:
                 f'<path d="M{x - COLUMN} {MARGIN + ROW * rival.parent}L{x} {y}" stroke="{stroke}" '
                 f'stroke-width="{1 if stroke == OTHER else 2.5}"/>'
             )
-            ring = f' stroke="{GOLD}" stroke-width="2.5"' * rival.is_gold
+            ring = f' stroke="{GOLD}" stroke-width="2.5"' if rival.is_gold else ""
             title = f"<title>{escape(rival.action)} {rival.score:+.2f}</title>"
             dots.append(f'<circle cx="{x}" cy="{y}" r="4" fill="{colour}"{ring}>{title}</circle>')
             if rival.is_winner:

@@ -2,71 +2,41 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 
 import numpy as np
 
-from zpar_py.data.arrays import Batch, Paths
-from zpar_py.data.sentence import Sentence, copy
+from zpar_py.data import layers
+from zpar_py.data.arrays import NONE, Paths
+from zpar_py.data.batch import Batch
+from zpar_py.data.constraints import Constraints
+from zpar_py.data.sentence import Sentence, copy, split_words
 from zpar_py.engine.backends import get_backend
-from zpar_py.engine.layout import NONE
+from zpar_py.engine.problem import Problem
 from zpar_py.engine.reference.beam import Beam, Item
-from zpar_py.engine.settings import SCALE
+from zpar_py.engine.settings import SCALE, check_choice
 from zpar_py.errors import InputError
-from zpar_py.explain.names import Names
+from zpar_py.explain import page
+from zpar_py.explain.features import describe
+from zpar_py.explain.trace import BeamItem, Gold, Step, Trace
 from zpar_py.model.model import Model
-from zpar_py.model.run import Input, Run
+from zpar_py.model.run import Input, as_sentence
 from zpar_py.model.stage import Stage
-from zpar_py.tasks.base import Guide
+
+N_SHOWN = 4  # of the stack and of the buffer
 
 
-class Step(NamedTuple):
-    action: str
-    stack: list[str]  # before the action; only the few nearest the top
-    buffer: list[str]  # likewise
-    score: float
-    features: list[tuple[str, float]]  # the heaviest first; their weights sum to `score`
-
-
-class Rival(NamedTuple):
-    """An item of the beam."""
-
-    parent: int  # its rank after the step before
-    action: str
-    score: float
-    is_winner: bool
-    is_gold: bool
-
-
-class Gold(NamedTuple):
-    verdict: str  # "correct", "search error", "model error" or "unreachable"
-    score: float | None = None
-    left_beam_at: int | None = None  # the step, from 1
-    action: str | None = None  # that it took then
-
-
-@dataclass
-class Explanation:
-    """The scores of `steps` sum to `score`. `lattice` has the beam after each step, best first."""
-
-    sentence: Sentence
-    score: float
-    steps: list[Step]
-    lattice: list[list[Rival]]
-    gold: Gold | None
-
+class Explanation(Trace):
     def _repr_html_(self) -> str:
-        from zpar_py.explain import page
-
+        """How Jupyter shows it."""
         return "".join(page.fragment([self], 5))
 
 
 def explain(
-    model: Model, inputs: Iterable[Input], *, beam_size: int | None = None
+    model: Model, inputs: Iterable[Input], *, beam_size: int | None = None, stage: str | None = None
 ) -> Iterator[Explanation]:
-    """Follow the search of a model's last stage, on the slow reference backend.
+    """Follow the search of one stage of a model, on the slow reference backend.
 
     Parameters
     ----------
@@ -74,6 +44,8 @@ def explain(
     inputs : iterable of str, list of str or Sentence
         As for `Model.pipe`. The annotation that a Sentence has for that stage counts as gold.
     beam_size : int, optional
+    stage : str, optional
+        The name of a stage, as `Model.info` lists them. By default the last.
 
     Returns
     -------
@@ -82,99 +54,113 @@ def explain(
         ``gold``. A search error is a gold analysis that would have won, had it stayed in the beam.
         A model error is one that scores no more than the winner.
     """
-    s = model._stages[-1]
-    if type(s) is not Stage:
+    names = [own.task.name for own in model._stages]
+    check_choice("stage", stage or names[-1], names)
+    number = max(i for i, name in enumerate(names) if name == (stage or names[-1]))
+    if type(model._stages[number]) is not Stage:
         raise InputError("explain shows the weights of sparse features, and this model is neural")
-    stage = Stage(s.task, s.templates, s.search, s.weights, get_backend("numpy"), s.training)
-    guide = Guide(True, model._dictionary)
-    earlier = Run(model._stages, guide, beam_size, model.task != "compress", stops_early=True)
-    for item in inputs:
-        for sentence in earlier([item])[0]:
-            if sentence.words or (sentence.text or "").strip():
-                yield _Search(stage, earlier, sentence, beam_size).explanation()
+    chosen = model._stages[number].changed(backend=get_backend("numpy"))
+    earlier = model._run(model._stages[:number], True, True, beam_size)
+    cuts_text = not set(chosen.task.writes).isdisjoint(layers.TOKENISATION)
+    for given in map(as_sentence, inputs):
+        if given.words and cuts_text:  # which is how such a stage sees gold words
+            sentences = [chosen.task.as_example(given)]
+        else:
+            sentences = earlier([given])[0] if chosen.task.reads else [given]
+        for sentence in sentences:
+            if sentence.words or split_words(sentence.text or ""):
+                yield _Search(chosen, earlier.constraints, sentence, beam_size).explanation()
 
 
 class _Search:
-    def __init__(self, stage: Stage, run: Run, given: Sentence, beam_size: int | None) -> None:
-        self.stage, self.task, self.guide = stage, stage.task, run.guide
-        # Where order is the task, the gold tags and arcs are part of the answer, and no input.
-        self.given = given
-        self.sentence = Sentence(given.words) if self.task.name == "order" else copy(given)
-        run.prepare(stage, [self.sentence], keep=False)
+    def __init__(
+        self, stage: Stage, constraints: Constraints, given: Sentence, beam_size: int | None
+    ) -> None:
+        self.stage, self.task, self.given = stage, stage.task, given
+        self.batch = self.task.without_answers([given], "numpy")
+        self.has_gold = self.batch.sentences() != [given]
+        self.batch.constraints = constraints
+        self.task.constrain(self.batch, keep=True)  # to what a dictionary gives
+        self.question, self.narrator = (
+            copy(self.batch.sentences()[0]),
+            self.task.narrator(self.batch),
+        )
         search = stage.search_with(beam_size)
         self.beam = Beam(stage.system(), stage.extractor, stage.table, search, SCALE)
 
     def explanation(self) -> Explanation:
-        view, batch = self.task.encode([self.sentence], self.stage.plan.columns, self.guide)
-        names = Names(self.task, copy(self.sentence), view)
-        agendas = list(self.beam.agendas(batch))
+        problem = self.stage.encode(self.batch)
+        agendas = list(self.beam.agendas(problem))
         path = agendas[-1][0].history()
-        steps = [
-            Step(names.action(item), *view, *self.weigh(item, names))
-            for item, view in zip(path, names.configurations(path))
-        ]
-        paths = Paths.of([[item.step for item in path]])
-        self.task.annotate([self.sentence], view, paths, self.beam.system, self.guide)
-        gold = self.gold_path(batch, len(path))
-        lattice = _lattice(agendas, path, gold or [], names)
-        verdict = None if gold is None else self.judge(gold, path, lattice, names)
+        steps = list(self.steps(path))
+        self.task.decode(Paths.of([[item.step for item in path]]), self.batch)
+        (self.sentence,) = self.batch.sentences()
+        gold = self.gold_path(problem, len(path)) if self.has_gold else None
+        lattice = _lattice(agendas, path, gold or [], self.name_of)
+        verdict = None if gold is None else self.judge(gold, path, lattice)
         return Explanation(self.sentence, path[-1].score / SCALE, steps, lattice, verdict)
 
-    def weigh(self, item: Item, names: Names) -> tuple[float, list[tuple[str, float]]]:
+    def name_of(self, item: Item) -> str:
+        """Of the action that made the item."""
+        assert item.parent is not None
+        return self.narrator.action(item.parent.state, item.action, item.parent.branch)
+
+    def steps(self, path: list[Item]) -> Iterator[Step]:
+        narrator = self.narrator
+        assert path[0].parent is not None
+        narrator.begin(path[0].parent.state)
+        for item in path:
+            stack, buffer = narrator.stack[-N_SHOWN:], list(islice(narrator.buffer, N_SHOWN))
+            yield Step(self.name_of(item), stack, buffer, *self.weigh(item))
+            move, _, label = self.name_of(item).partition("(")
+            narrator.take(move, label[:-1], item.state)
+
+    def weigh(self, item: Item) -> tuple[float, list[tuple[str, float]]]:
         assert item.parent is not None
         features = self.beam.features([item.parent])
         each = self.stage.table.sum_rows(
             features._replace(items=np.arange(len(features.keys))), len(features.keys)
         )
         weights = each[:, list({item.action, self.beam.move_of[item.action]})].sum(axis=1).tolist()
-        templates = self.stage.plan.templates
+        templates, state = self.stage.plan.templates, item.parent.state
         found = [
-            (names.feature(templates[template], item.parent), weight / SCALE)
-            for template, weight in zip(features.templates, weights)
+            (describe(templates[number], state, self.narrator, self.question), weight / SCALE)
+            for number, weight in zip(features.templates, weights)
             if weight
         ]
         return (item.score - item.parent.score) / SCALE, sorted(found, key=lambda f: -abs(f[1]))
 
-    def gold_path(self, batch: Batch, n_steps: int) -> list[Item] | None:
-        """None if the input has no gold, and empty if no legal actions of this model build it."""
-        bare = copy(self.given)
-        self.task.forget(bare)
-        if bare == copy(self.given):
-            return None
+    def gold_path(self, problem: Problem, n_steps: int) -> list[Item]:
+        """Empty if no legal actions of this model build the gold annotation."""
         try:
             oracle = self.task.oracle(self.task.as_example(self.given))
-            item = self.beam.begin(batch)
-            for step in oracle + [NONE] * (n_steps - len(oracle)):
-                if step != NONE and step // len(self.beam.move_of) not in [
-                    i.branch for i in self.beam.branches([item])
-                ]:
-                    return []
-                item, action = self.beam.follow(item, step)
-                item = self.beam.extend(
-                    item, action, item.score + self.beam.score([item])[0, action], NONE
-                )
-        except (LookupError, RuntimeError):
+        except (LookupError, ValueError):  # a label or a shape that training never saw
             return []
+        item = self.beam.begin(problem)
+        for step in oracle + [NONE] * (n_steps - len(oracle)):
+            branch, action = divmod(max(step, 0), self.task.layout.n_actions)
+            offered = {own.branch: own for own in self.beam.branches([item])}
+            legal = self.beam.legal(offered[branch].state) if branch in offered else []
+            if not legal or (step != NONE and action not in legal):
+                return []
+            item, action = self.beam.follow(item, step)
+            score = item.score + self.beam.score([item])[0, action]
+            item = self.beam.extend(item, action, score, NONE)
         return item.history()
 
-    def judge(
-        self, gold: list[Item], path: list[Item], lattice: list[list[Rival]], names: Names
-    ) -> Gold:
+    def judge(self, gold: list[Item], path: list[Item], lattice: list[list[BeamItem]]) -> Gold:
         if not gold:
             return Gold("unreachable")
-        built = self.task.question(self.given)
-        view: Any = self.task.view([built], self.guide)
-        self.task.annotate(
-            [built], view, Paths.of([[i.step for i in gold]]), self.beam.system, self.guide
-        )
-        is_right = [item.step for item in gold] == [item.step for item in path] or _same(
-            built, self.sentence
+        built, steps = self.batch.beside(Batch.of([copy(self.question)])), [i.step for i in gold]
+        self.task.decode(Paths.of([steps]), built)
+        is_right = steps == [item.step for item in path] or _same(
+            built.sentences()[0], self.sentence
         )
         verdict = "search error" if gold[-1].score > path[-1].score else "model error"
         found = Gold("correct" if is_right else verdict, gold[-1].score / SCALE)
         for number, (rivals, item) in enumerate(zip(lattice, gold), 1):
             if not any(rival.is_gold for rival in rivals):
-                return found._replace(left_beam_at=number, action=names.action(item))
+                return found._replace(left_beam_at=number, action=self.name_of(item))
         return found
 
 
@@ -187,9 +173,9 @@ def _same(a: Sentence, b: Sentence) -> bool:
 
 
 def _lattice(
-    agendas: list[list[Item]], path: list[Item], gold: list[Item], names: Names
-) -> list[list[Rival]]:
-    lattice: list[list[Rival]] = []
+    agendas: list[list[Item]], path: list[Item], gold: list[Item], name_of: Callable[[Item], str]
+) -> list[list[BeamItem]]:
+    lattice: list[list[BeamItem]] = []
     gold_steps = [item.step for item in gold] + [NONE] * len(agendas)
     # A branch is a copy of its item, so an item is known by its own parent and its step.
     ranks: dict[tuple[int, int], int] = {}
@@ -200,7 +186,7 @@ def _lattice(
             parent = ranks.get((id(item.parent.parent), item.parent.step), 0)
             is_gold = item.step == gold_step and (not lattice or lattice[-1][parent].is_gold)
             is_winner = item.parent is winner.parent and item.step == winner.step
-            rivals.append(Rival(parent, names.action(item), item.score / SCALE, is_winner, is_gold))
+            rivals.append(BeamItem(parent, name_of(item), item.score / SCALE, is_winner, is_gold))
         ranks = {(id(item.parent), item.step): rank for rank, item in enumerate(agenda)}
         lattice.append(rivals)
     return lattice

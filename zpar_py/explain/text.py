@@ -6,10 +6,10 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from zpar_py.explain.search import Explanation, Gold, Step
+from zpar_py.explain.trace import Gold, Step, Trace
 
 
-def render(explanations: Iterable[Explanation], n_features: int) -> Iterator[str]:
+def render(explanations: Iterable[Trace], n_features: int) -> Iterator[str]:
     verdicts: Counter[str] = Counter()
     for explanation in explanations:
         lines = [" ".join(explanation.sentence.words)]
@@ -26,7 +26,7 @@ def render(explanations: Iterable[Explanation], n_features: int) -> Iterator[str
         yield summary(verdicts) + "\n"
 
 
-def as_json(explanations: Iterable[Explanation], n_features: int) -> Iterator[str]:
+def as_json(explanations: Iterable[Trace], n_features: int) -> Iterator[str]:
     for found in explanations:
         steps = [step._asdict() | {"features": heaviest(step, n_features)} for step in found.steps]
         gold = found.gold and found.gold._asdict()
@@ -37,7 +37,9 @@ def as_json(explanations: Iterable[Explanation], n_features: int) -> Iterator[st
 def heaviest(step: Step, n_features: int) -> list[tuple[str, float]]:
     """The first features, and the rest as one, so that they still sum to the step's score."""
     shown, rest = step.features[:n_features], step.features[n_features:]
-    return shown + [(f"({len(rest)} more)", sum(weight for _, weight in rest))] * bool(rest)
+    if rest:
+        shown.append((f"({len(rest)} more)", sum(weight for _, weight in rest)))
+    return shown
 
 
 def outcome(gold: Gold) -> str:

@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import count
 
+from zpar_py.data import layers
 from zpar_py.data.grammar import phrases
-from zpar_py.data.sentence import BLANK, LEAF, Node, Sentence, Source, split_words
+from zpar_py.data.grammar.phrases import LEAF, Node
+from zpar_py.data.sentence import BLANK, Sentence, Source, checked_tree, split_words
 from zpar_py.formats.columns import as_blocks, categories_fault, given, join_words, lacks
+from zpar_py.formats.format import Format
 from zpar_py.formats.streams import Lines
 
 _SHAPES: dict[tuple[str, ...], tuple[int, int]] = {
@@ -27,7 +30,8 @@ def read(file: Lines) -> Iterator[Sentence]:
                 yield file.refuse(header[0], "no derivation follows this line")
             header = number, " ".join(tokens)
         elif tokens:
-            yield _sentence(file, tokens, Source(file.name, number, "auto", header and header[1]))
+            source = Source(file.name, number, "auto", header and header[1], has_lone_tags=True)
+            yield _sentence(file, tokens, source)
             header = None
     if header:
         yield file.refuse(header[0], "no derivation follows this line")
@@ -79,9 +83,12 @@ class Writer:
         join_words(sentence, "auto", [*words, *tags, *categories])
         header = f"ID={next(self.numbers)} PARSER=zpar_py NUMPARSE=1"
         text = phrases.brackets(
-            phrases.check(sentence),
+            checked_tree(sentence),
             lambda i: f"(<L {categories[i]} {tags[i]} {tags[i]} {words[i]} {categories[i]}>)",
             lambda node: f"(<T {node.label} {node.head or 0} {node.n_children}>",
             " )",
         )
-        return f"{(source and source.format == 'auto' and source.kept) or header}\n{text}\n"
+        return f"{(source and source.format == 'auto' and source.pass_through) or header}\n{text}\n"
+
+
+FORMAT = Format("auto", (".auto",), read, Writer, (layers.TREE, layers.CATEGORIES), True)

@@ -8,10 +8,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from zpar_py.data import layers
 from zpar_py.data.grammar import phrases
-from zpar_py.data.sentence import BLANK, LEAF, WHITESPACE, Node, Sentence, Source
+from zpar_py.data.grammar.phrases import LEAF, Node
+from zpar_py.data.sentence import BLANK, WHITESPACE, Sentence, Source, checked_tree
 from zpar_py.formats import zpar_tree
 from zpar_py.formats.columns import as_blocks, given, join_words, lacks
+from zpar_py.formats.format import Format
 from zpar_py.formats.streams import SPOILED, Lines
 
 TRACE = "-NONE-"
@@ -61,10 +64,10 @@ def _sentence(file: Lines, line: int, tokens: list[str]) -> Sentence:
                 tree.append(LEAF)
             elif any(children):
                 tree.append(Node("".join(names), sum(children)))
-            if len(names) + 2 * bool(children) < 2 or (len(names) == 2 and children):
+            if len(names) == 2 if children else len(names) < 2:
                 return file.refuse(line, "a bracket needs a tag and a word, or a label and phrases")
             frames[-1][1].append(any(children) or (not children and names[0] != TRACE))
-    source = Source(file.name, line, "brackets")
+    source = Source(file.name, line, "brackets", has_lone_tags=True)
     return Sentence(words, xpos=given(tags), tree=tree or None, _source=source)
 
 
@@ -76,7 +79,7 @@ def write(sentences: list[Sentence]) -> str:
 def _tree(sentence: Sentence) -> str:
     if sentence.tree is None:
         raise lacks(sentence, "brackets", "phrases")
-    tree, words = phrases.check(sentence), sentence.words
+    tree, words = checked_tree(sentence), sentence.words
     tags = sentence.categories or sentence.tags or [BLANK] * len(words)
     join_words(sentence, "brackets", [*words, *tags, *(node.label for node in tree if node.label)])
     return phrases.brackets(
@@ -89,3 +92,9 @@ def _tree(sentence: Sentence) -> str:
 
 def _escaped(text: str) -> str:
     return text.replace("(", "-LRB-").replace(")", "-RRB-")
+
+
+FORMAT = Format("brackets", (".mrg", ".ptb", ".brackets"), read, lambda: write, [layers.TREE], True)
+ZPAR_TREE = Format(
+    "zpar-tree", (".zpar",), read, lambda: zpar_tree.write, (layers.TREE, layers.CATEGORIES), True
+)

@@ -7,19 +7,17 @@ from functools import cache
 from typing import NamedTuple
 
 from zpar_py.data.grammar import categories
-from zpar_py.data.grammar.phrases import FRAGMENTS
+from zpar_py.data.grammar.phrases import FRAGMENTS, LEAF
 from zpar_py.data.sentence import (
     BLANK,
-    LEAF,
     WHITESPACE,
+    Result,
     Sentence,
-    check_lengths,
+    check_layers,
     locate,
     split_words,
 )
 from zpar_py.errors import InputError
-
-Result = Sentence | list[Sentence]  # what a model makes of one input
 
 
 def sentences_of(result: Result) -> list[Sentence]:
@@ -32,7 +30,7 @@ def segmented(sentences: list[Sentence], format: str) -> list[Sentence]:
     found = []
     for sentence in sentences:
         if sentence.words:
-            check_lengths(sentence)
+            check_layers(sentence)
             found.append(sentence)
         elif sentence.text and sentence.text.strip(WHITESPACE):
             raise lacks(sentence, format, "words")

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
-from zpar_py.data.sentence import BLANK, Sentence, Source, tokens
+from zpar_py.data.sentence import BLANK, Sentence, Source, WordRows, tokens
 from zpar_py.formats.columns import given, numerals
 from zpar_py.formats.streams import Lines
 
@@ -24,7 +24,8 @@ _TEXT = re.compile(r"#\s*text\s*=\s*")
 _NEW_PARAGRAPH = re.compile(r"#\s*new(par|doc)(\s|$)")
 
 
-class Kept(NamedTuple):
+@dataclass(slots=True)
+class PassThrough(WordRows):
     """The parts of a block that `Sentence` has no place for."""
 
     comments: list[str]
@@ -83,7 +84,7 @@ def _parse(
         heads = numbering.parse(cells[HEAD::step])
     except KeyError:
         return None
-    kept = Kept(comments, cells[LEMMA::step], cells[DEPS::step], cells[MISC::step], extras)
+    rest = PassThrough(comments, cells[LEMMA::step], cells[DEPS::step], cells[MISC::step], extras)
     return Sentence(
         cells[FORM::step],
         given(cells[UPOS::step]),
@@ -94,7 +95,7 @@ def _parse(
         _text(comments),
         0,
         multiwords or None,
-        _source=Source(path, line, format, kept),
+        _source=Source(path, line, format, rest),
     )
 
 
@@ -186,23 +187,25 @@ def _find_fault(rows: list[str], first: int) -> tuple[int, str]:
     return number, f"HEAD must be _ or a number from 0 to {n_words}, not {head[:60]!r}"
 
 
-def kept_of(sentence: Sentence) -> Kept | None:
+def pass_through_of(sentence: Sentence) -> PassThrough | None:
     """What was kept of the sentence's block, if that still fits its words."""
-    kept = sentence._source and sentence._source.kept
-    return kept if isinstance(kept, Kept) and len(kept.lemmas) == len(sentence.words) else None
+    rest = sentence._source and sentence._source.pass_through
+    return (
+        rest if isinstance(rest, PassThrough) and len(rest.lemmas) == len(sentence.words) else None
+    )
 
 
 def starts_paragraph(sentence: Sentence) -> bool:
     """Whether the sentence was read with a ``# newpar`` or ``# newdoc`` comment."""
-    kept = kept_of(sentence)
-    return kept is not None and any(map(_NEW_PARAGRAPH.match, kept.comments))
+    rest = pass_through_of(sentence)
+    return rest is not None and any(map(_NEW_PARAGRAPH.match, rest.comments))
 
 
 def spaces_after(sentence: Sentence) -> list[bool]:
     """For each surface token, whether a space follows: true unless MISC has ``SpaceAfter=No``."""
-    kept = kept_of(sentence)
-    misc = list(kept.misc) if kept else [BLANK] * len(sentence)
-    for n_before, row in kept.extras if kept else ():
+    rest = pass_through_of(sentence)
+    misc = list(rest.misc) if rest else [BLANK] * len(sentence)
+    for n_before, row in rest.extras if rest else ():
         cells = row.split("\t")
         if "-" in cells[ID]:
             misc[n_before] = cells[MISC]

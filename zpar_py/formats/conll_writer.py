@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+from functools import partial
 from itertools import count, zip_longest
 
+from zpar_py.data import layers
+from zpar_py.data.layers import Layer
 from zpar_py.data.sentence import BLANK, WHITESPACE, Sentence, locate, split_words, tokens
 from zpar_py.errors import InputError
 from zpar_py.formats.columns import as_blocks, check_cells, numerals
-from zpar_py.formats.conll import NO_SPACE, Kept, kept_of
+from zpar_py.formats.conll import NO_SPACE, PassThrough, pass_through_of, read
+from zpar_py.formats.format import Format
 
 
 class Writer:
@@ -20,33 +25,34 @@ class Writer:
         sentences = as_blocks(sentences, self.format)
         blocks: list[str] = []
         for sentence, following in zip_longest(sentences, sentences[1:]):
-            number, kept, source = next(self.numbers), kept_of(sentence), sentence._source
-            if not (kept and source and source.format == self.format):
+            number, rest, source = next(self.numbers), pass_through_of(sentence), sentence._source
+            if not (rest and source and source.format == self.format):
                 blanks = [BLANK] * len(sentence.words)
-                kept = Kept([], kept.lemmas if kept else blanks, blanks, blanks, ())
+                rest = PassThrough([], rest.lemmas if rest else blanks, blanks, blanks, ())
                 if self.format == "conllu":
-                    opens = not blocks and sentence.text is not None
-                    comments = ["# newpar"] * opens + [f"# sent_id = {number}"]
-                    kept = _with_surface(kept._replace(comments=comments), sentence, following)
+                    if not blocks and sentence.text is not None:
+                        rest.comments.append("# newpar")
+                    rest.comments.append(f"# sent_id = {number}")
+                    rest = _with_surface(rest, sentence, following)
             if self.format == "conllu" and (sentence.score is not None or sentence.error):
-                kept = _with_remarks(kept, sentence)
-            blocks.append(_block(sentence, kept, self.format))
+                rest = _with_remarks(rest, sentence)
+            blocks.append(_block(sentence, rest, self.format))
         return "".join(blocks)
 
 
-def _with_remarks(kept: Kept, sentence: Sentence) -> Kept:
+def _with_remarks(rest: PassThrough, sentence: Sentence) -> PassThrough:
     """Put the score or the error in a comment, and the confidences in MISC, over old ones."""
     name, value = ("error", sentence.error) if sentence.error else ("score", str(sentence.score))
-    comments = [line for line in kept.comments if not line.startswith(f"# {name} = ")]
+    comments = [line for line in rest.comments if not line.startswith(f"# {name} = ")]
     comments.append(f"# {name} = {' '.join(split_words(value))}")
-    misc = kept.misc
+    misc = rest.misc
     if sentence.confidence:
         others = ([p for p in m.split("|") if p != BLANK and p[:11] != "Confidence="] for m in misc)
         misc = ["|".join([f"Confidence={c:.3f}", *o]) for c, o in zip(sentence.confidence, others)]
-    return kept._replace(comments=comments, misc=misc)
+    return replace(rest, comments=comments, misc=misc)
 
 
-def _with_surface(kept: Kept, sentence: Sentence, following: Sentence | None) -> Kept:
+def _with_surface(rest: PassThrough, sentence: Sentence, following: Sentence | None) -> PassThrough:
     """Add what CoNLL-U says about the raw text: ``# text``, ranges and ``SpaceAfter=No``."""
     forms = [form for _, _, form in tokens(sentence)] if sentence.multiwords else sentence.words
     spaces = _spaces(sentence, forms, following)
@@ -63,8 +69,8 @@ def _with_surface(kept: Kept, sentence: Sentence, following: Sentence | None) ->
             else:
                 misc += [BLANK] * (stop - first)
                 extras.append((first, "\t".join([f"{first + 1}-{stop}", form, *BLANK * 7, value])))
-    comments = [*kept.comments, f"# text = {text.removesuffix(' ')}"]
-    return Kept(comments, kept.lemmas, kept.deps, misc, extras)
+    comments = [*rest.comments, f"# text = {text.removesuffix(' ')}"]
+    return PassThrough(comments, rest.lemmas, rest.deps, misc, extras)
 
 
 def _spaces(sentence: Sentence, forms: list[str], following: Sentence | None) -> list[bool]:
@@ -90,23 +96,32 @@ def _spaces(sentence: Sentence, forms: list[str], following: Sentence | None) ->
     return [*gaps[1:], not touches_next]
 
 
-def _block(sentence: Sentence, kept: Kept, format: str) -> str:
+def _block(sentence: Sentence, rest: PassThrough, format: str) -> str:
     words, upos, xpos, feats = sentence.words, sentence.upos, sentence.xpos, sentence.feats
     check_cells(sentence, format, (words, upos, xpos, feats, sentence.labels))
     numbering, blanks = numerals(len(words)), [BLANK] * len(words)
     rows = zip(
         numbering.ids,
         words,
-        kept.lemmas,
+        rest.lemmas,
         upos or blanks,
         xpos or blanks,
         feats or blanks,
         numbering.spell(sentence) or blanks,
         sentence.labels or blanks,
-        kept.deps,
-        kept.misc,
+        rest.deps,
+        rest.misc,
     )
     lines = [*map("\t".join, rows), "\n"]
-    for n_before, row in reversed(kept.extras):
+    for n_before, row in reversed(rest.extras):
         lines[n_before] = f"{row}\n{lines[n_before]}"
-    return "\n".join(kept.comments + lines)
+    return "\n".join(rest.comments + lines)
+
+
+def _format(name: str, extensions: tuple[str, ...], *more: Layer) -> Format:
+    holds = (*layers.TAGS, *layers.ARCS, layers.SENTENCES, *more)
+    return Format(name, extensions, partial(read, format=name), partial(Writer, name), holds)
+
+
+CONLLU = _format("conllu", (".conllu",), layers.MULTIWORDS, layers.ENTITIES)
+CONLLX = _format("conllx", (".conllx", ".conll"))

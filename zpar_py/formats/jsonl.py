@@ -3,56 +3,54 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
-from zpar_py.data.grammar import phrases
+from zpar_py.data import layers
 from zpar_py.data.grammar.dependencies import dependencies
-from zpar_py.data.sentence import BLANK, TAG_COLUMNS, WHITESPACE, Sentence, Source, check_lengths
+from zpar_py.data.layers import Layer, as_layer
+from zpar_py.data.sentence import WHITESPACE, Result, Sentence, Source, check_layers, layers_of
 from zpar_py.errors import InputError
-from zpar_py.formats import alternatives
-from zpar_py.formats.columns import Result, given, sentences_of
+from zpar_py.formats import alternatives, json_layers
+from zpar_py.formats.columns import sentences_of
+from zpar_py.formats.format import Format
+from zpar_py.formats.json_layers import Malformed, is_table, joined
 from zpar_py.formats.streams import Lines
 from zpar_py.formats.text import join_texts
 
 Record = dict[str, Any]
 
-STRING_COLUMNS = (*TAG_COLUMNS, "labels")
-KEYS = frozenset(
-    ["text", "words", "offsets", *STRING_COLUMNS, "tags", "heads", "multiwords", "sentences"]
-)
-
+_ALWAYS_OURS = frozenset(["text", "words", "offsets", "tags", "multiwords", "sentences"])
+_STRICT = (*layers.TAGS, *layers.ARCS)  # any other built-in layer's key may also be a user's own
+_KEYS = {layers.TREE: "phrases"}
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
-class Kept(NamedTuple):
+class PassThrough(NamedTuple):
     """The parts of an object that `Sentence` has no place for."""
 
     other_keys: Record
     continued: bool  # whether another sentence of the same line follows
 
 
-class _Malformed(Exception):
-    """What is wrong with an object; `read` adds where."""
-
-
 def read(file: Lines) -> Iterator[Sentence]:
     """One sentence for each line, or as many as its ``sentences`` lists."""
     for number, line in file.numbered():
-        source = Source(file.name, number, "jsonl")
         if not line.strip(WHITESPACE):
-            yield Sentence([], _source=source)
+            yield Sentence([], _source=Source(file.name, number, "jsonl"))
             continue
         try:
             record = _load(line)
-            sentences = _split(_sentence(record), record.get("sentences"))
-        except _Malformed as error:
+            sentences = _sentences(record)
+            _take_layers(record, sentences, file.layers)
+        except Malformed as error:
             yield file.refuse(number, str(error))
             continue
-        other_keys = {key: value for key, value in record.items() if key not in KEYS}
+        other_keys = {key: value for key, value in record.items() if key not in _ALWAYS_OURS}
         for sentence in sentences:
-            sentence._source = source._replace(kept=Kept(other_keys, sentence is not sentences[-1]))
+            rest = PassThrough(other_keys, continued=sentence is not sentences[-1])
+            sentence._source = Source(file.name, number, "jsonl", rest)
             yield sentence
 
 
@@ -62,71 +60,43 @@ def _load(line: str) -> Record:
         if "\\ud" in line or "\\uD" in line:
             _encode(record).encode()
     except json.JSONDecodeError as error:
-        raise _Malformed(f"bad JSON at column {error.colno}: {error.msg}") from None
+        raise Malformed(f"bad JSON at column {error.colno}: {error.msg}") from None
     except UnicodeEncodeError:
-        raise _Malformed("a \\u escape stands for half of a surrogate pair") from None
+        raise Malformed("a \\u escape stands for half of a surrogate pair") from None
     except (ValueError, RecursionError):
-        raise _Malformed("the JSON has too long a number or is nested too deeply") from None
+        raise Malformed("the JSON has too long a number or is nested too deeply") from None
     if not isinstance(record, dict) or (record.get("text") is None and record.get("words") is None):
-        raise _Malformed('expected a JSON object with "text" or "words"')
+        raise Malformed('expected a JSON object with "text" or "words"')
     return record
 
 
-def _sentence(record: Record) -> Sentence:
-    """The whole object as one sentence."""
-    sentence = Sentence(_strings(record, "words") or [], text=record.get("text"))
-    n_words = len(sentence.words)
-    if not isinstance(sentence.text, str | None):
-        raise _Malformed('"text" must be a string')
-    if record.get("tags") is not None and record.get("xpos") is not None:
-        raise _Malformed('"tags" is another name for "xpos"; give only one of them')
-    for key in (*STRING_COLUMNS, "tags"):
-        if (column := _strings(record, key)) is not None:
-            if len(column) != n_words:
-                raise _Malformed(f'"{key}" has {len(column)} values for {n_words} words')
-            if "\t" in "".join(column):
-                raise _Malformed(f'a value in "{key}" holds a tab')
-            setattr(sentence, "xpos" if key == "tags" else key, given(column))
+def _sentences(record: Record) -> list[Sentence]:
+    """With their words and their text, but no annotation."""
+    words, text = record.get("words"), record.get("text")
+    if not (
+        words is None or (type(words) is list and set(map(type, words)) <= {str} and all(words))
+    ):
+        raise Malformed('"words" must be a list of strings, none of them empty')
+    if not isinstance(text, str | None):
+        raise Malformed('"text" must be a string')
+    whole, spans = Sentence(words or [], text=text), record.get("sentences")
+    whole.multiwords = _multiwords(record.get("multiwords"), len(whole))
+    if spans is not None and (spans != [] or whole.words):
+        return _divided(whole, spans)
     if isinstance(record.get("compressed"), str):
-        sentence.compressed = record["compressed"]
-    sentence.heads = _heads(record.get("heads"), n_words)
-    sentence.multiwords = _multiwords(record.get("multiwords"), n_words)
-    return sentence
-
-
-def _strings(record: Record, key: str) -> list[str] | None:
-    column = record.get(key)
-    if column is None or (type(column) is list and set(map(type, column)) <= {str} and all(column)):
-        return column
-    raise _Malformed(f'"{key}" must be a list of strings, none of them empty')
-
-
-def _heads(heads: object, n_words: int) -> list[int | None] | None:
-    if heads is None:
-        return None
-    if not isinstance(heads, list) or len(heads) != n_words:
-        raise _Malformed(f'"heads" must be a list with a value for each of the {n_words} words')
-    for head in heads:
-        if head is not None and not (type(head) is int and 0 <= head <= n_words):
-            raise _Malformed(f"a head must be null or a number from 0 to {n_words}, not {head!r}")
-    return heads if heads.count(None) < n_words else None
-
-
-def _is_table(rows: object, *types: type) -> bool:
-    return isinstance(rows, list) and all(
-        isinstance(row, list) and tuple(map(type, row)) == types for row in rows
-    )
+        whole.compressed = record["compressed"]
+    return [whole]
 
 
 def _multiwords(rows: Any, n_words: int) -> list[tuple[int, int, str]] | None:
     if rows is None:
         return None
-    if not _is_table(rows, int, int, str):
-        raise _Malformed('"multiwords" must be a list of [first, stop, form]')
+    if not is_table(rows, (int, int, str)):
+        raise Malformed('"multiwords" must be a list of [first, stop, form]')
     position = 0
     for first, stop, form in rows:
         if not (position <= first < stop - 1 < n_words and form):
-            raise _Malformed(
+            raise Malformed(
                 f"the multi-word token {[first, stop, form]} must have a form "
                 "and cover two or more words after the one before"
             )
@@ -134,41 +104,79 @@ def _multiwords(rows: Any, n_words: int) -> list[tuple[int, int, str]] | None:
     return list(map(tuple, rows)) or None
 
 
-def _split(whole: Sentence, spans: Any) -> list[Sentence]:
-    """Undo `_analysis` for an object of several sentences."""
-    if spans is None or (spans == [] and not whole.words):
-        return [whole]
+def _divided(whole: Sentence, spans: Any) -> list[Sentence]:
     if not (
-        _is_table(spans, int, int)
+        is_table(spans, (int, int))
         and [first for first, _ in spans] + [len(whole)] == [0] + [stop for _, stop in spans]
         and all(first < stop for first, stop in spans)
     ):
-        raise _Malformed('"sentences" must be [first, stop] pairs that cover the words in order')
+        raise Malformed('"sentences" must be [first, stop] pairs that cover the words in order')
 
     opening = {first: (first, stop, form) for first, stop, form in whole.multiwords or ()}
     sentences = []
     for first, stop in spans:
-        sentence = Sentence(whole.words[first:stop])
-        for key in STRING_COLUMNS:
-            setattr(sentence, key, given((getattr(whole, key) or [])[first:stop]))
-        heads = (whole.heads or [])[first:stop]
         inside = [opening[i] for i in range(first, stop) if i in opening]
-        if any(h and not first < h <= stop for h in heads) or (inside and inside[-1][1] > stop):
-            raise _Malformed(f"a head or multi-word token leaves the sentence {[first, stop]}")
-        if heads.count(None) < len(heads):
-            sentence.heads = [head and head - first for head in heads]
-        sentence.multiwords = [(a - first, b - first, form) for a, b, form in inside] or None
-        sentences.append(sentence)
+        if inside and inside[-1][1] > stop:
+            raise Malformed(f"a multi-word token leaves the sentence {[first, stop]}")
+        multiwords = [(a - first, b - first, form) for a, b, form in inside]
+        sentences.append(Sentence(whole.words[first:stop], multiwords=multiwords or None))
 
     if whole.text is not None:
         try:
             offsets = whole.offsets or []
         except InputError:
-            raise _Malformed('"words" must occur in "text", in order') from None
+            raise Malformed('"words" must occur in "text", in order') from None
         cuts = [0, *(offsets[first][0] for first, _ in spans[1:]), len(whole.text)]
         for sentence, (start, end) in zip(sentences, pairwise(cuts)):
             sentence.text, sentence.start = whole.text[start:end], start
     return sentences
+
+
+def _take_layers(record: Record, sentences: list[Sentence], expected: Sequence[Layer]) -> None:
+    """Move the annotation from `record` to the sentences."""
+    if record.get("tags") is not None:
+        if record.get("xpos") is not None:
+            raise Malformed('"tags" is another name for "xpos"; give only one of them')
+        record["xpos"] = record["tags"]
+    strict = [*_STRICT, *expected, *_take_declared(record)]
+    for layer in sorted({*layers.ANNOTATION, *strict}, key=lambda own: (own.kind == "link", own)):
+        key = _KEYS.get(layer, layer.name)
+        if record.get(key) is None or not (sentences[0].words or layer in strict):
+            if layer in _STRICT:
+                record.pop(key, None)
+            continue
+        try:
+            values = _with_heads(record) if layer == layers.TREE else record[key]
+            json_layers.check(layer, key, values, sum(map(len, sentences)))
+            shares = json_layers.shared_out(sentences, layer, key, values)
+        except Malformed:
+            if layer in strict:
+                raise
+            continue  # the key is the user's own
+        for sentence, share in zip(sentences, shares):
+            sentence.set(layer, share)
+        for taken in (key, "phrase_heads", "dependencies") if layer == layers.TREE else (key,):
+            record.pop(taken, None)
+
+
+def _take_declared(record: Record) -> list[Layer]:
+    """The layers that ``layers`` declares, unless that key is the user's own."""
+    kinds = record.get("layers")
+    if not (isinstance(kinds, dict) and kinds and set(map(type, kinds.values())) == {str}):
+        return []
+    try:
+        declared = [as_layer(Layer(name, *kinds[name].split(" over ", 1))) for name in kinds]
+    except InputError:
+        return []
+    del record["layers"]
+    return declared
+
+
+def _with_heads(record: Record) -> Any:
+    items, heads = record["phrases"], record.get("phrase_heads")
+    if not (is_table(items, (str, int, int)) and type(heads) is list and len(heads) == len(items)):
+        return items
+    return [item if head is None else [*item, head] for item, head in zip(items, heads)]
 
 
 def rejoin(results: Iterable[Result]) -> Iterator[list[Sentence]]:
@@ -180,7 +188,11 @@ def rejoin(results: Iterable[Result]) -> Iterator[list[Sentence]]:
         if held and not (source and source[:2] == held_line):
             yield held
             held = []
-        if source and isinstance(source.kept, Kept) and source.kept.continued:
+        if (
+            source
+            and isinstance(source.pass_through, PassThrough)
+            and source.pass_through.continued
+        ):
             held += sentences
             held_line = source[:2]
         else:
@@ -201,8 +213,8 @@ def write(sentences: list[Sentence]) -> str:
 
 
 def _record(sentences: list[Sentence]) -> Record:
-    kept = sentences[0]._source.kept if sentences and sentences[0]._source else None
-    record = dict(kept.other_keys) if isinstance(kept, Kept) else {}
+    rest = sentences[0]._source.pass_through if sentences and sentences[0]._source else None
+    record = dict(rest.other_keys) if isinstance(rest, PassThrough) else {}
     record |= _analysis(sentences)
     if sentences and sentences[0].error:
         record["error"] = sentences[0].error
@@ -231,17 +243,6 @@ def _analysis(sentences: list[Sentence]) -> Record:
     return record | _annotation([sentence for sentence in sentences if sentence.words])
 
 
-def _structure(sentence: Sentence) -> Record:
-    """What the parsers of phrases and the compressor add. Only "compressed" is read back."""
-    record = {key: getattr(sentence, key) for key in ("categories", "kept", "compressed")}
-    if sentence.tree:
-        nodes = phrases.spans(phrases.check(sentence))
-        record["phrases"] = [(node.label, *span) for node, *span in nodes if node.n_children]
-    if sentence.tree and sentence.categories:
-        record["dependencies"] = sorted(dependencies(sentence))
-    return {key: value for key, value in record.items() if value is not None}
-
-
 def _offsets(sentence: Sentence, start: int) -> list[tuple[int, int]]:
     """The offsets of the words when the sentence's text begins at `start`."""
     offsets, shift = sentence.offsets or [], start - sentence.start
@@ -249,20 +250,11 @@ def _offsets(sentence: Sentence, start: int) -> list[tuple[int, int]]:
 
 
 def _annotation(sentences: list[Sentence]) -> Record:
-    """The columns end to end, with words numbered across all the sentences."""
-    record: Record = {}
     for sentence in sentences:
-        check_lengths(sentence)
+        check_layers(sentence)
+    present = dict.fromkeys(layer for sentence in sentences for layer, _ in layers_of(sentence))
+    record: Record = {layer.name: joined(sentences, layer) for layer in _STRICT if layer in present}
     spans = list(pairwise(accumulate(map(len, sentences), initial=0)))
-    for key in (*TAG_COLUMNS, "heads", "labels"):
-        if not any(getattr(sentence, key) for sentence in sentences):
-            continue
-        record[key] = column = []
-        for sentence, (first, stop) in zip(sentences, spans):
-            if key == "heads":
-                column += [h and h + first for h in sentence.heads or [None] * (stop - first)]
-            else:
-                column += getattr(sentence, key) or [BLANK] * (stop - first)
     multiwords = [
         (a + first, b + first, form)
         for sentence, (first, _) in zip(sentences, spans)
@@ -272,6 +264,34 @@ def _annotation(sentences: list[Sentence]) -> Record:
         record["multiwords"] = multiwords
     if len(sentences) > 1:
         record["sentences"] = spans
-    elif sentences:
-        record |= _structure(sentences[0])
+    for layer in present:
+        if layer not in (*_STRICT, layers.TREE):
+            record[layer.name] = joined(sentences, layer)
+    if len(sentences) == 1 and sentences[0].compressed is not None:
+        record["compressed"] = sentences[0].compressed
+    if layers.TREE in present:
+        record |= _phrases(sentences, [first for first, _ in spans])
+    if own := [layer for layer in present if layer not in layers.ANNOTATION]:
+        record["layers"] = {layer.name: _declaration(layer) for layer in own}
     return record
+
+
+def _phrases(sentences: list[Sentence], firsts: list[int]) -> Record:
+    items = joined(sentences, layers.TREE)
+    record: Record = {"phrases": [item[:3] for item in items]}
+    if any(len(item) > 3 for item in items):
+        record["phrase_heads"] = [item[3] if len(item) > 3 else None for item in items]
+    if derived := [(s, first) for s, first in zip(sentences, firsts) if s.tree and s.categories]:
+        record["dependencies"] = [
+            (head + first, category, slot, argument + first)
+            for sentence, first in derived
+            for head, category, slot, argument in sorted(dependencies(sentence))
+        ]
+    return record
+
+
+def _declaration(layer: Layer) -> str:
+    return layer.kind if layer.over == layers.WORDS.name else f"{layer.kind} over {layer.over}"
+
+
+FORMAT = Format("jsonl", (".jsonl",), read, lambda: write, holds=None)

@@ -6,9 +6,10 @@ import csv
 import io
 from collections.abc import Iterator
 
-from zpar_py.data import compression
+from zpar_py.data import compression, layers
 from zpar_py.data.sentence import WHITESPACE, Sentence, Source
 from zpar_py.formats.columns import cannot_hold
+from zpar_py.formats.format import Format
 from zpar_py.formats.streams import SPOILED, Lines
 
 HEADER = ["original", "compressed"]
@@ -32,7 +33,9 @@ def read(file: Lines) -> Iterator[Sentence]:
             yield file.refuse(number, "the first column, for the original, is empty")
         elif line is SPOILED or any(rest[1:]):
             cause = f"expected an original and its compression, found {len(row)} columns"
-            yield file.refuse(number, cause + "; quote a text that holds a comma" * (not has_tabs))
+            yield file.refuse(
+                number, cause if has_tabs else f"{cause}; quote a text that holds a comma"
+            )
         elif not (is_first and [cell.lower() for cell in row[:2]] == HEADER):
             source = Source(file.name, number, "pairs")
             yield Sentence([], text=original, compressed=next(iter(rest), None), _source=source)
@@ -53,3 +56,6 @@ class Writer:
         csv.writer(text, lineterminator="\n").writerows(self.header + rows)
         self.header = []
         return text.getvalue()
+
+
+FORMAT = Format("pairs", (".csv",), read, Writer, [layers.KEPT])

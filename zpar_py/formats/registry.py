@@ -7,17 +7,16 @@ text. Files, compression and encodings are left to `streams`.
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator
 
-from zpar_py.data.sentence import Sentence, stand_in
+from zpar_py.data.layers import Layer, as_layer
+from zpar_py.data.sentence import Result, Sentence, stand_in
 from zpar_py.errors import InputError, OnError
 from zpar_py.files import StrPath
 from zpar_py.formats import (
     alternatives,
     auto,
     brackets,
-    conll,
     conll_writer,
     jsonl,
     pairs,
@@ -28,63 +27,30 @@ from zpar_py.formats import (
     tree,
     words,
     zpar_dep,
-    zpar_tree,
 )
-from zpar_py.formats.columns import Result
+from zpar_py.formats.format import Writer
 
-__all__ = ["EXTENSIONS", "READABLE", "WRITABLE", "format_of", "lines_of", "read", "write"]
-
-Writer = Callable[[list[Sentence]], str]
-
-_READERS: dict[str, Callable[[streams.Lines], Iterator[Sentence]]] = {
-    "text": text.read,
-    "wrapped": text.read_wrapped,
-    "words": words.read,
-    "tagged": tagged.read,
-    "conllu": partial(conll.read, format="conllu"),
-    "conllx": partial(conll.read, format="conllx"),
-    "zpar-dep": zpar_dep.read,
-    "brackets": brackets.read,
-    "zpar-tree": brackets.read,
-    "auto": auto.read,
-    "supertags": supertags.read,
-    "pairs": pairs.read,
-    "jsonl": jsonl.read,
-}
-_NEW_WRITER: dict[str, Callable[[], Writer]] = {
-    "text": lambda: text.write,
-    "words": lambda: words.write,
-    "tagged": lambda: tagged.write,
-    "conllu": lambda: conll_writer.Writer("conllu"),
-    "conllx": lambda: conll_writer.Writer("conllx"),
-    "zpar-dep": lambda: zpar_dep.write,
-    "brackets": lambda: brackets.write,
-    "zpar-tree": lambda: zpar_tree.write,
-    "auto": auto.Writer,
-    "pairs": pairs.Writer,
-    "jsonl": lambda: jsonl.write,
-    "tree": lambda: tree.write,
-}
-EXTENSIONS = {
-    ".words": "words",
-    ".seg": "words",
-    ".tagged": "tagged",
-    ".pos": "tagged",
-    ".conllu": "conllu",
-    ".conllx": "conllx",
-    ".conll": "conllx",
-    ".dep": "zpar-dep",
-    ".mrg": "brackets",
-    ".ptb": "brackets",
-    ".brackets": "brackets",
-    ".zpar": "zpar-tree",
-    ".auto": "auto",
-    ".supertags": "supertags",
-    ".csv": "pairs",
-    ".jsonl": "jsonl",
-}
-READABLE = tuple(_READERS)
-WRITABLE = tuple(_NEW_WRITER)
+_ALL = (
+    text.FORMAT,
+    text.WRAPPED,
+    words.FORMAT,
+    tagged.FORMAT,
+    conll_writer.CONLLU,
+    conll_writer.CONLLX,
+    zpar_dep.FORMAT,
+    brackets.FORMAT,
+    brackets.ZPAR_TREE,
+    auto.FORMAT,
+    supertags.FORMAT,
+    pairs.FORMAT,
+    jsonl.FORMAT,
+    tree.FORMAT,
+)
+FORMATS = {format.name: format for format in _ALL}
+EXTENSIONS = {extension: format.name for format in _ALL for extension in format.extensions}
+READERS = {format.name: format.read for format in _ALL if format.read}
+NEW_WRITERS = {format.name: format.new_writer for format in _ALL if format.new_writer}
+READABLE, WRITABLE = tuple(READERS), tuple(NEW_WRITERS)
 
 
 def format_of(path: StrPath) -> str | None:
@@ -99,6 +65,7 @@ def read(
     *,
     encoding: str = "utf-8",
     on_error: OnError | None = None,
+    layers: Iterable[Layer | str] = (),
 ) -> Iterator[Sentence]:
     """Read sentences one at a time. The file is opened when the first is asked for.
 
@@ -107,11 +74,13 @@ def read(
     path : str or path-like
         ``"-"`` is standard input. A name that ends in ``.gz`` is decompressed.
     format : str, optional
-        One of `READABLE`. By default it follows from the extension.
+        A format of docs/formats.md. By default it follows from the extension.
     encoding : str
         Any text encoding that Python knows.
     on_error : callable, optional
         Is given the error of each bad record, which comes as an empty sentence with an `error`.
+    layers : iterable of Layer or str
+        Layers of your own to take from JSON Lines, besides those that the file itself declares.
 
     Returns
     -------
@@ -125,8 +94,8 @@ def read(
     """
     path = os.fspath(path)
     name = "<stdin>" if path == "-" else path
-    reader = _READERS[_choose(name, format, READABLE, "--from")]
-    return reader(streams.Lines(path, name, encoding, on_error))
+    reader = READERS[_choose(name, format, READABLE, "--from")]
+    return reader(streams.Lines(path, name, encoding, on_error, list(map(as_layer, layers))))
 
 
 def lines_of(path: StrPath, encoding: str = "utf-8") -> Iterator[str]:
@@ -150,7 +119,7 @@ def write(
     path : str or path-like
         ``"-"`` is standard output. A name that ends in ``.gz`` is compressed.
     format : str, optional
-        One of `WRITABLE`. By default it follows from the extension.
+        A format of docs/formats.md. By default it follows from the extension.
     on_error : callable, optional
         Is given the error of each result that the format cannot hold, whose place is then kept.
 
@@ -161,7 +130,7 @@ def write(
     """
     path = os.fspath(path)
     name = "<stdout>" if path == "-" else path
-    writer = _NEW_WRITER[_choose(name, format, WRITABLE, "--to")]()
+    writer = NEW_WRITERS[_choose(name, format, WRITABLE, "--to")]()
     streams.write_pieces(_pieces(jsonl.rejoin(results), writer, on_error), path, name)
 
 

@@ -8,11 +8,12 @@ import io
 import re
 import sys
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from itertools import chain, compress, count, repeat
 from typing import cast
 
+from zpar_py.data.layers import Layer
 from zpar_py.data.sentence import MAX_LINE_LENGTH, Sentence, stand_in
 from zpar_py.errors import InputError, OnError
 from zpar_py.files import atomic_write
@@ -29,7 +30,15 @@ class Lines:
     With `on_error`, a line that is too long or not in `encoding` comes as SPOILED.
     """
 
-    def __init__(self, path: str, name: str, encoding: str, on_error: OnError | None) -> None:
+    def __init__(
+        self,
+        path: str,
+        name: str,
+        encoding: str,
+        on_error: OnError | None,
+        layers: Sequence[Layer] = (),
+    ) -> None:
+        self.layers = layers  # of the user's own, to look for
         self.path, self.name, self.encoding, self.on_error = path, name, encoding, on_error
         self.spoiled: dict[int, str] = {}  # why, by line
 

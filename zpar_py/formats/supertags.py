@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from zpar_py.data.sentence import Sentence, Source, split_words
 from zpar_py.formats.columns import categories_fault, given
+from zpar_py.formats.format import Format
 from zpar_py.formats.streams import Lines
 
 
@@ -22,5 +23,8 @@ def read(file: Lines) -> Iterator[Sentence]:
                 [row[0] for row in rows],
                 xpos=given([row[1] for row in rows]),
                 candidates=[list(dict.fromkeys(row[2:])) for row in rows],
-                _source=Source(file.name, first, "supertags"),
+                _source=Source(file.name, first, "supertags", has_lone_tags=True),
             )
+
+
+FORMAT = Format("supertags", (".supertags",), read)

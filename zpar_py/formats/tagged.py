@@ -8,6 +8,7 @@ from itertools import chain, repeat
 
 from zpar_py.data.sentence import Sentence, Source, split_words
 from zpar_py.formats.columns import cannot_hold, given, join_words, lacks, segmented
+from zpar_py.formats.format import Format
 from zpar_py.formats.streams import SPOILED, Lines
 
 SEPARATORS = ("/", "_")  # the first wins a tie
@@ -23,7 +24,7 @@ def read(file: Lines) -> Iterator[Sentence]:
     lines = file.numbered()
     separator, seen = _find_separator(lines)
     for number, line in chain(seen, lines):
-        source = Source(file.name, number, "tagged", separator)
+        source = Source(file.name, number, "tagged", separator, has_lone_tags=True)
         tokens = split_words(line)
         if tokens and _LINE_ID.fullmatch(tokens[0]):
             del tokens[0]
@@ -78,10 +79,13 @@ def _line(sentence: Sentence) -> str:
     tags, source = sentence.tags, sentence._source
     if tags is None:
         raise lacks(sentence, "tagged", "tags")
-    separator = "_" if source and source.kept == "_" else "/"
+    separator = "_" if source and source.pass_through == "_" else "/"
     tokens = list(map(separator.join, zip(sentence.words, tags)))
     if separator in "".join(tags) or not (all(tags) and all(sentence.words)):
         for word, tag, token in zip(sentence.words, tags, tokens):
             if separator in tag or not (word and tag):
                 raise cannot_hold(sentence, "tagged", token)
     return join_words(sentence, "tagged", tokens)
+
+
+FORMAT = Format("tagged", (".tagged", ".pos"), read, lambda: write, has_one_tag=True)

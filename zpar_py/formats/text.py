@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import repeat
 
+from zpar_py.data import layers
 from zpar_py.data.sentence import MAX_LINE_LENGTH, WHITESPACE, Sentence, Source, tokens
 from zpar_py.data.unicode import is_unspaced
 from zpar_py.formats.columns import cannot_hold
+from zpar_py.formats.format import Format
 from zpar_py.formats.streams import SPOILED, Lines
 
 
@@ -68,3 +70,7 @@ def join_texts(sentences: list[Sentence]) -> tuple[str, list[int]]:
         starts.append(length)
         length += len(pieces[-1])
     return "".join(pieces), starts
+
+
+FORMAT = Format("text", (), read, lambda: write, [layers.KEPT])
+WRAPPED = Format("wrapped", (), read_wrapped)

@@ -10,13 +10,15 @@ its dependents, and an arrow leaves that line for each dependent.
 
 from __future__ import annotations
 
-import unicodedata
 from typing import Any
 
+from zpar_py.data.drawing import width_of
 from zpar_py.data.grammar import phrases
-from zpar_py.data.sentence import Node, Sentence
+from zpar_py.data.grammar.phrases import Node
+from zpar_py.data.sentence import Sentence, checked_tree
 from zpar_py.data.trees import check_tree, dependents_of
 from zpar_py.formats.columns import as_blocks, check_cells, lacks
+from zpar_py.formats.format import Format
 
 # These bound the width of a line, so that the picture grows only linearly with the sentence.
 MAX_LANES = 24
@@ -64,7 +66,7 @@ def _outline(sentence: Sentence) -> str:
     def phrase(node: Node, below: list[Any]) -> tuple[str, list[Any]]:
         return node.label or "ROOT", below
 
-    root = phrases.fold(phrases.check(sentence), word, phrase)
+    root = phrases.fold(checked_tree(sentence), word, phrase)
     lines, waiting = [], [(root, "", "")]
     while waiting:
         (label, children), joint, indent = waiting.pop()
@@ -128,10 +130,4 @@ def _pad(column: list[str]) -> list[str]:
     return [value + " " * (widest - width) for value, width in zip(column, widths)]
 
 
-def width_of(text: str) -> int:
-    """Terminal cells: two for a wide character, none for a combining or invisible one."""
-    return sum(
-        2 if unicodedata.east_asian_width(character) in "WF" else 1
-        for character in text
-        if unicodedata.category(character) not in ("Mn", "Me", "Cf")
-    )
+FORMAT = Format("tree", new_writer=lambda: write)

@@ -7,6 +7,7 @@ from itertools import compress
 
 from zpar_py.data.sentence import Sentence, Source, split_words
 from zpar_py.formats.columns import join_words, segmented
+from zpar_py.formats.format import Format
 from zpar_py.formats.streams import SPOILED, Lines
 
 
@@ -25,3 +26,6 @@ def write(sentences: list[Sentence]) -> str:
         for s in segmented(sentences, "words")
     ]
     return " ".join(lines) + "\n"
+
+
+FORMAT = Format("words", (".words", ".seg"), read, lambda: write)

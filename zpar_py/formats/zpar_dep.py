@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from zpar_py.data import layers
 from zpar_py.data.sentence import BLANK, Sentence, Source
 from zpar_py.formats.columns import as_blocks, check_cells, given, lacks, numerals
+from zpar_py.formats.format import Format
 from zpar_py.formats.streams import Lines
 
 ROOT = -1
@@ -25,7 +27,7 @@ def read(file: Lines) -> Iterator[Sentence]:
             xpos=given(columns[TAG]),
             heads=numerals(len(rows), ROOT).parse(columns[HEAD]),
             labels=given(columns[LABEL]),
-            _source=Source(file.name, first, "zpar-dep"),
+            _source=Source(file.name, first, "zpar-dep", has_lone_tags=True),
         )
 
 
@@ -58,3 +60,6 @@ def _block(sentence: Sentence) -> str:
     elif heads:
         columns.append(heads)
     return "\n".join(map("\t".join, zip(*columns))) + "\n\n"
+
+
+FORMAT = Format("zpar-dep", (".dep",), read, lambda: write, layers.ARCS, has_one_tag=True)

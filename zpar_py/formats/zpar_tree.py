@@ -9,8 +9,8 @@ from __future__ import annotations
 import re
 
 from zpar_py.data.grammar import heads, phrases
-from zpar_py.data.grammar.phrases import FRAGMENTS, TEMPORARY
-from zpar_py.data.sentence import BLANK, LEAF, Node, Sentence, Source, split_words
+from zpar_py.data.grammar.phrases import FRAGMENTS, LEAF, TEMPORARY, Node
+from zpar_py.data.sentence import BLANK, Sentence, Source, checked_tree, split_words
 from zpar_py.formats.columns import as_blocks, categories_fault, given, join_words, lacks
 from zpar_py.formats.streams import Lines
 
@@ -36,11 +36,15 @@ def read_line(file: Lines, number: int, line: str) -> Sentence:
             tree.append(node)
             i, depth = i + 1, below + 1
         elif tokens[i] == "(" and kind in _SHAPES:
-            label = FRAGMENTS if kind == "e" else label + TEMPORARY * kind.endswith("*")
+            if kind == "e":
+                label = FRAGMENTS
+            elif kind.endswith("*"):
+                label += TEMPORARY
             waiting.append((Node(label, *_SHAPES[kind]), depth))
             i += 3
         elif tokens[i] == "(" and size and rest[size : size + 1] == [")"]:
-            categories += [label] * (kind == "c")
+            if kind == "c":
+                categories.append(label)
             tags.append(label if kind == "t" else rest[0])
             words.append(rest[size - 1])
             tree.append(LEAF)
@@ -50,7 +54,7 @@ def read_line(file: Lines, number: int, line: str) -> Sentence:
     if waiting or i < len(tokens) or tree[-1].label.endswith(TEMPORARY):
         found = repr(" ".join(tokens[i : i + 4])[:60]) if i < len(tokens) else "its end"
         return file.refuse(number, f"the binarised tree is malformed at {found}")
-    source = Source(file.name, number, "zpar-tree")
+    source = Source(file.name, number, "zpar-tree", has_lone_tags=True)
     sentence = Sentence(words, xpos=given(tags), tree=phrases.unbinarise(tree), _source=source)
     sentence.categories = categories or None
     return file.refuse(number, cause) if (cause := categories_fault(sentence)) else sentence
@@ -65,7 +69,7 @@ def _tree(sentence: Sentence) -> str:
         raise lacks(sentence, "zpar-tree", "phrases")
     words, tags = sentence.words, sentence.tags or [BLANK] * len(sentence)
     join_words(sentence, "zpar-tree", [*words, *tags])
-    tree, leaves = phrases.check(sentence), [f"{tag} t" for tag in tags]
+    tree, leaves = checked_tree(sentence), [f"{tag} t" for tag in tags]
     if sentence.categories:
         leaves = [f"{category} c {tag}" for category, tag in zip(sentence.categories, tags)]
     else:

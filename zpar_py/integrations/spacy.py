@@ -16,8 +16,10 @@ from spacy.util import minibatch
 from spacy.vocab import Vocab
 
 import zpar_py
-from zpar_py import InputError, Model, Sentence
-from zpar_py.data.sentence import BLANK
+from zpar_py.data.layers import TAG_COLUMNS
+from zpar_py.data.sentence import BLANK, Sentence
+from zpar_py.errors import InputError
+from zpar_py.model.model import Model
 
 Holder = TypeVar("Holder", bound="_ModelHolder")
 
@@ -36,6 +38,19 @@ class _ModelHolder:
             model = zpar_py.load(self._name)
             self._model = model.with_dictionary(self._dictionary) if self._dictionary else model
         return self._model
+
+    @property
+    def finds_words(self) -> bool:
+        return not self.annotator._stages[0].task.reads
+
+    @property
+    def tags_in_finding_words(self) -> bool:
+        """Such a model must be told to keep the words that it is given."""
+        return not self.annotator._stages[-1].task.reads
+
+    def tokenise(self, text: str) -> list[Sentence]:
+        wanted = [name for name in ("words", "sentences") if name in self.annotator.layers]
+        return self.annotator(text, only=wanted)
 
     def to_disk(self, path: str | Path, **_: Any) -> None:
         self.annotator.save(path)
@@ -63,11 +78,11 @@ class Tokenizer(_ModelHolder):
         self.vocab = vocab
 
     def __call__(self, text: str) -> Doc:
-        if self.annotator.task not in ("segment", "segtag", "pipeline"):
+        if not self.finds_words:
             raise InputError(
                 f"a tokenizer needs a model that finds words, not {self.annotator.task}"
             )
-        sentences = self.annotator._tokenize(text)
+        sentences = self.tokenise(text)
         # The words of a token that they do not spell share its span, and stay one token here.
         spans = [span for s in sentences for span, _ in groupby(s.offsets or ())]
         firsts = {(s.offsets or [])[0][0] for s in sentences[1:]}
@@ -75,13 +90,14 @@ class Tokenizer(_ModelHolder):
         spaces, opens = [], []
         for (start, end), (following, _) in pairwise([(0, 0), *spans, (len(text), 0)]):
             has_space = end > 0 and text[end:following].startswith(" ")
-            pieces = (text[start:end], has_space), (text[end + has_space : following], False)
+            gap = end + 1 if has_space else end
+            pieces = (text[start:end], has_space), (text[gap:following], False)
             for piece, space in pieces:
                 if piece:
                     opens.append(not words or (start in firsts and piece is pieces[0][0]))
                     words.append(piece)
                     spaces.append(space)
-        starts: Any = opens if self.annotator.task == "pipeline" else None
+        starts: Any = opens if "sentences" in self.annotator.layers else None
         return Doc(self.vocab, words, spaces, sent_starts=starts)
 
 
@@ -92,12 +108,12 @@ class Component(_ModelHolder):
         return next(self.pipe([doc]))
 
     def pipe(self, stream: Iterable[Doc], batch_size: int = 128) -> Iterator[Doc]:
-        if self.annotator.task not in ("tag", "segtag", "parse", "pipeline"):
+        if not {*TAG_COLUMNS, "heads"}.intersection(self.annotator.layers):
             raise InputError(f"the component needs a tagger or a parser, not {self.annotator.task}")
         for docs in minibatch(stream, batch_size):
             groups = [self._sentences(doc) for doc in docs]
             inputs = [self._input(tokens) for group in groups for tokens in group]
-            results = self.annotator.pipe(inputs, keep=self.annotator.task == "segtag")
+            results = self.annotator.pipe(inputs, keep=self.tags_in_finding_words)
             for doc, group in zip(docs, groups):
                 _annotate(doc, [(tokens, next(results)[0]) for tokens in group])
                 yield doc
@@ -108,15 +124,15 @@ class Component(_ModelHolder):
             return _cut([t for t in doc if t.text.strip()], firsts)
         tokens = [token for token in doc if not token.is_space]
         starts = (
-            {s.start for s in self.annotator._tokenize(doc.text)}
-            if self.annotator.task == "pipeline"
+            {s.start for s in self.tokenise(doc.text)}
+            if "sentences" in self.annotator.layers
             else ()
         )
         return _cut(tokens, {token.i for token in tokens if token.idx in starts})
 
     def _input(self, tokens: list[Token]) -> Sentence:
         sentence = Sentence([token.text for token in tokens])
-        if self.annotator.task == "parse":
+        if set(TAG_COLUMNS).isdisjoint(self.annotator.layers):
             upos, xpos = zip(*((token.pos_ or BLANK, token.tag_ or BLANK) for token in tokens))
             sentence.upos, sentence.xpos = (
                 None if set(t) == {BLANK} else [*t] for t in (upos, xpos)

@@ -9,8 +9,11 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql.types import ArrayType, IntegerType, StringType, StructField, StructType
 
-from zpar_py import InputError, Model, Sentence, load
+from zpar_py.data.sentence import Sentence
+from zpar_py.errors import InputError
 from zpar_py.files import StrPath
+from zpar_py.model.loading import load
+from zpar_py.model.model import Model
 
 __all__ = ["annotate"]
 

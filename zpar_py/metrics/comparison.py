@@ -9,10 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from zpar_py.data.sentence import Sentence
-from zpar_py.formats.columns import Result
-from zpar_py.metrics.evaluation import scorer_for, with_content
-from zpar_py.metrics.scorer import Counts, Scorer, percent
+from zpar_py.data.sentence import Result, Sentence
+from zpar_py.metrics.evaluation import scorer_for
+from zpar_py.metrics.scorer import Counts, Scorer, percent, with_content
 
 N_RESAMPLES = 10_000
 SENTENCE_LENGTHS = (0, 10, 20, 30, 40)
@@ -50,7 +49,7 @@ def compare(
     found: dict[str, Any] = {"scores": {name: _bootstrap(per_unit(name)) for name in names}}
     for kind in filter(second.by.__contains__, first.by):
         keys = first.by[kind][0]
-        order = sorted(keys, key=lambda key: (-keys[key] * (kind == "label"), key))
+        order = sorted(keys, key=lambda key: (-keys[key] if kind == "label" else 0, key))
         found[f"by_{kind}"] = {
             key: {"n": keys[key], "a": _f1(first, kind, key), "b": _f1(second, kind, key)}
             for key in order

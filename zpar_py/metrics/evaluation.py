@@ -2,18 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator
 from itertools import chain, islice
 
-from zpar_py.data.sentence import Sentence, check_lengths, flatten, tokens
-from zpar_py.data.trees import check_tree
-from zpar_py.formats.columns import Result
+from zpar_py.data import layers
+from zpar_py.data.layers import Layer
+from zpar_py.data.sentence import Result, Sentence, tokens
 from zpar_py.metrics.generation import CompressionScorer, OrderScorer
 from zpar_py.metrics.phrases import BracketScorer, DerivationScorer
-from zpar_py.metrics.scorer import Passage, Scorer
+from zpar_py.metrics.scorer import Passage, Scorer, with_content
+from zpar_py.metrics.spans import score_names
 from zpar_py.metrics.words import WordScorer
 
 LOOK_AHEAD = 1000  # sentences, to see whether the words have been reordered
+_MAIN_SCORES = {
+    layers.WORDS: "word_f1",
+    layers.HEADS: "uas",
+    layers.LABELS: "las_full",
+    layers.KEPT: "token_f1",
+    layers.TREE: "bracket_f1",
+}
 
 
 def evaluate(
@@ -41,7 +49,8 @@ def evaluate(
         ``word_f1``, ``token_f1`` and ``sentence_f1``. With a vocabulary, ``oov_rate`` and, unless
         that is zero, ``oov_recall``. Where both sides have the annotation, the F1 scores
         ``upos``, ``xpos``, ``feats``, ``uas``, ``las`` (without subtypes) and ``las_full``.
-        Trees, derivations, compressions and reordered words have scores of their own; see
+        Entities have ``entity_precision``, ``entity_recall`` and ``entity_f1``, and the same for
+        each label, as in ``entity_f1[PER]``. For the scores of other layers, see
         docs/evaluation.md.
 
     Raises
@@ -49,13 +58,8 @@ def evaluate(
     InputError
         If the texts differ or are empty, or if heads form a cycle.
     """
-    return score_with(*scorer_for(gold, predicted, punctuation, vocabulary))
-
-
-def score_with(scorer: Scorer, passages: Iterable[tuple[Passage, Passage]]) -> dict[str, float]:
-    for ours, theirs in passages:
-        scorer.add(ours, theirs)
-    return scorer.scores()
+    scorer, passages = scorer_for(gold, predicted, punctuation, vocabulary)
+    return scorer.score(passages)
 
 
 def scorer_for(
@@ -84,9 +88,16 @@ def _spelling(sentence: Sentence) -> str:
     return "".join(form for _, _, form in tokens(sentence))
 
 
-def with_content(results: Iterable[Result]) -> Iterator[Sentence]:
-    for sentence in flatten(results):
-        if sentence.words or sentence.compressed is not None:
-            check_lengths(sentence)
-            check_tree(sentence)
-            yield sentence
+def scorer_of(predicted: Collection[Layer]) -> Scorer:
+    """The scorer for a task that predicts these layers."""
+    if layers.KEPT in predicted:
+        return CompressionScorer()
+    if layers.TREE in predicted:
+        return DerivationScorer() if layers.CATEGORIES in predicted else BracketScorer()
+    return WordScorer(punctuation=True, vocabulary=None)
+
+
+def main_score_of(layer: Layer) -> str:
+    """The one score that best tells how well a layer is predicted."""
+    usual = layer.name if layer.kind == "word" else score_names(layer)[-1]
+    return _MAIN_SCORES.get(layer, usual)

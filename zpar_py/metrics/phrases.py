@@ -9,7 +9,7 @@ from operator import eq
 
 from zpar_py.data.grammar import phrases
 from zpar_py.data.grammar.dependencies import dependencies
-from zpar_py.data.sentence import BLANK, Sentence, locate
+from zpar_py.data.sentence import BLANK, Sentence, checked_tree, locate
 from zpar_py.data.spelling import unescaped
 from zpar_py.errors import InputError
 from zpar_py.metrics.scorer import Counts, Passage, Scorer, length_bin, precision_recall_f1
@@ -65,7 +65,7 @@ class BracketScorer(_TreeScorer):
 
 
 def _brackets(sentence: Sentence, places: list[int]) -> Counter[tuple[str, int, int]]:
-    tree, _ = phrases.plain(phrases.check(sentence))
+    tree, _ = phrases.plain(checked_tree(sentence))
     if tree[-1].n_children and tree[-1].label in phrases.ROOT_LABELS:
         tree = tree[:-1]
     return Counter(
@@ -90,7 +90,7 @@ class DerivationScorer(_TreeScorer):
         )
         self.count(*found)
         self.n_words += len(ours)
-        is_whole = phrases.check(theirs)[-1].label != phrases.FRAGMENTS
+        is_whole = checked_tree(theirs)[-1].label != phrases.FRAGMENTS
         self.n.update(categories=sum(map(eq, ours.categories, theirs.categories)), whole=is_whole)
 
     def counts(self) -> Counts:

@@ -7,7 +7,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
-from zpar_py.data.sentence import Sentence, locate
+from zpar_py.data.sentence import Result, Sentence, check_layers, flatten, locate
+from zpar_py.data.trees import check_tree
 from zpar_py.errors import InputError
 
 Passage = list[Sentence]
@@ -57,6 +58,11 @@ class Scorer(ABC):
         scores = {name: percent(*fraction) for name, fraction in self.counts().items()}
         return {**scores, "n_words": self.n_words}
 
+    def score(self, passages: Iterable[tuple[Passage, Passage]]) -> dict[str, float]:
+        for gold, predicted in passages:
+            self.add(gold, predicted)
+        return self.scores()
+
     def break_down(
         self, kind: str, gold: Iterable[str], predicted: Iterable[str], right: Iterable[str]
     ) -> None:
@@ -76,3 +82,11 @@ def precision_recall_f1(names: Iterable[str], n_gold: int, n_found: int, n_right
     return dict(
         zip(names, [(n_right, n_found), (n_right, n_gold), (2 * n_right, n_gold + n_found)])
     )
+
+
+def with_content(results: Iterable[Result]) -> Iterator[Sentence]:
+    for sentence in flatten(results):
+        if sentence.words or sentence.compressed is not None:
+            check_layers(sentence)
+            check_tree(sentence)
+            yield sentence

@@ -9,9 +9,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import compress, count
 
-from zpar_py.data.sentence import BLANK, ONE_TAG_FORMATS, TAG_COLUMNS, Sentence
+from zpar_py.data.layers import TAG_COLUMNS
+from zpar_py.data.sentence import BLANK, Sentence
 from zpar_py.metrics.alignment import align, passages, same_tokens
-from zpar_py.metrics.scorer import Counts, Passage, Scorer, length_bin, precision_recall_f1
+from zpar_py.metrics.other_layers import OtherLayers
+from zpar_py.metrics.scorer import Counts, Passage, Scorer, length_bin, percent, precision_recall_f1
 
 ANY_ROOT_LABEL = "-ROOT-"  # ZPar's name for the root, whatever the treebank calls it
 # Universal Dependencies; Penn Treebank; Chinese Treebank; Peking University.
@@ -45,7 +47,7 @@ class _Columns:
                 joined += column or [BLANK] * n_words
                 if column:
                     seen.add(name)
-            if sentence._source and sentence._source.format in ONE_TAG_FORMATS:
+            if sentence._source and sentence._source.has_lone_tags:
                 seen.add("one tag")
 
 
@@ -142,6 +144,7 @@ class WordScorer(Scorer):
         self.correct: Counter[str] = Counter()
         rules = [_all_words] if punctuation else [_words_by_tag, _words_by_form]
         self.attachments = [_Attachments(rule) for rule in rules]
+        self.others = OtherLayers()
 
     def passages(
         self, gold: Iterator[Sentence], predicted: Iterator[Sentence]
@@ -164,6 +167,7 @@ class WordScorer(Scorer):
             unknown = [word not in self.vocabulary for word in ours.words]
             self._count("oov", sum(unknown), 0, sum(unknown[g] for g, _ in pairs))
         self._add_tags(ours.strings, theirs.strings, pairs)
+        self.others.add(gold, predicted, pairs)
         if "heads" in self.gold_has:
             for attachments in self.attachments:
                 attachments.add(ours, theirs, pairs)
@@ -228,7 +232,16 @@ class WordScorer(Scorer):
                 counts["oov_recall"] = correct["oov"], self.totals["oov"].gold
         names = ("word_precision", "word_recall", "word_f1")
         counts |= precision_recall_f1(names, words.gold, words.predicted, correct["word"])
-        return {**counts, **self._tag_scores(), **self._arc_scores()}
+        others = self.others.counts(correct["word"], words.gold + words.predicted)
+        return {**counts, **self._tag_scores(), **self._arc_scores(), **others}
+
+    def scores(self) -> dict[str, float]:
+        scores = super().scores()
+        for spans in self.others.span_counts():
+            scores |= {name: percent(*counts) for name, counts in spans.counts_by_label().items()}
+            self.by.clear()  # the main score is of these spans, and so is its breakdown
+            self.by["label"] = spans.by_label
+        return scores
 
     def _tag_scores(self) -> Counts:
         both = self.gold_has & self.predicted_has

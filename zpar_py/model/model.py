@@ -6,26 +6,26 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from itertools import chain
-from pathlib import Path
-from typing import Any, get_type_hints
+from typing import Any
 
-from zpar_py.data.arrays import Weights
+from zpar_py.data import layers
+from zpar_py.data.constraints import Constraints
+from zpar_py.data.layers import Layer
 from zpar_py.data.sentence import BLANK, Sentence
 from zpar_py.data.wordlists.dictionary import Dictionary, entries_of
 from zpar_py.data.wordlists.lexicon import Lexicon
 from zpar_py.engine.backends import get_backend
-from zpar_py.engine.settings import MAX_N_BEST, Search, check_threads
+from zpar_py.engine.settings import MAX_N_BEST, Search, check_threads, names_in
 from zpar_py.engine.system import System
-from zpar_py.errors import InputError, ModelError, OnError
+from zpar_py.engine.weights import Weights
+from zpar_py.errors import InputError, OnError
 from zpar_py.files import StrPath
 from zpar_py.formats.registry import lines_of
 from zpar_py.model import batching, modelfile, template_files
-from zpar_py.model.run import Input, Run
+from zpar_py.model.run import Input, Run, stages_for
 from zpar_py.model.stage import Stage
-from zpar_py.tasks.base import Guide
-from zpar_py.tasks.registry import MODELS, TASKS
+from zpar_py.tasks.registry import RECIPES, TASKS
 
-PRETRAINED = Path(__file__).parents[1] / "pretrained"
 BATCH_SIZE = 8_000  # words, or a quarter as many as there are characters
 
 
@@ -34,27 +34,34 @@ class Model:
 
     def __init__(
         self,
+        task: str,
         stages: Sequence[Stage],
-        lexicon: Lexicon | None,
         about: dict[str, Any],
         dictionary: Dictionary | None = None,
     ) -> None:
-        names = tuple(stage.task.name for stage in stages)
-        (self._task,) = [
-            task for task, own in {**MODELS, "custom": ("custom",)}.items() if own == names
-        ]
-        self._stages, self._lexicon, self._about = stages, lexicon, about
-        self._dictionary = dictionary
+        self._task, self._stages, self._about, self._dictionary = task, stages, about, dictionary
+        self._recipe = RECIPES.get(task, RECIPES["custom"])
+        names, goal = [stage.task.name for stage in stages], self._recipe.stages[-1].name
+        self._suppliers = stages[: max([i for i, name in enumerate(names) if name == goal] or [-1])]
 
     @property
     def task(self) -> str:
         """What it was trained for, such as ``tag`` or ``pipeline``."""
         return self._task
 
+    @property
+    def layers(self) -> list[str]:
+        """The names of the layers that it predicts, in the order of its stages."""
+        return [layer.name for layer in self._written()]
+
+    def _written(self) -> list[Layer]:
+        return list(dict.fromkeys(layer for stage in self._stages for layer in stage.task.writes))
+
     def __reduce__(self) -> tuple[Any, ...]:
         weights = [stage.weights for stage in self._stages]
-        system = getattr(self._stages[0].task, "system_class", None)
-        return _assemble, (self._header(), weights, self._stages[0].backend.name, system)
+        own = [type(stage.system()) for stage in self._stages if not stage.task.is_compiled]
+        backend, system = self._stages[0].backend.name, own[-1] if own else None
+        return assemble, (self._header(), weights, backend, system)
 
     def __repr__(self) -> str:
         return f"<zpar_py.Model: {self.task}>"
@@ -76,6 +83,7 @@ class Model:
         nbest: int | None = None,
         confidence: bool = False,
         on_error: OnError | None = None,
+        only: str | Sequence[str] | None = None,
     ) -> Iterator[list[Sentence]]:
         """Annotate inputs lazily and in order.
 
@@ -96,7 +104,7 @@ class Model:
         retag : bool
             Let a pipeline replace the tags that the input has.
         keep : bool
-            Honour the words, tags, heads and labels that the input has, and predict the rest.
+            Honour the words, tags, arcs and entities that the input has, and predict the rest.
         nbest : int, optional
             Give each sentence up to so many analyses, in `Sentence.nbest`.
         confidence : bool
@@ -104,6 +112,8 @@ class Model:
         on_error : callable, optional
             Is given each InputError, which then stops nothing. The input's result is one empty
             sentence with an `error`.
+        only : str or sequence of str, optional
+            Some of `layers`, or a comma list of them. Only the stages that they need are run.
 
         Returns
         -------
@@ -117,23 +127,37 @@ class Model:
             Search(beam_size)
         if nbest is not None and not (isinstance(nbest, int) and 1 <= nbest <= MAX_N_BEST):
             raise InputError(f"nbest must be a whole number from 1 to {MAX_N_BEST}")
-        if keep and not self._stages[-1].task.can_keep:
-            raise InputError(f"{self.task} cannot keep part of its annotation")
-        split_sentences &= self.task != "compress"  # which learns from whole lines
         if keep and retag:
             raise InputError("keep and retag contradict each other")
-        choices = beam_size, split_sentences, retag, keep, nbest, confidence, on_error
-        run = Run(self._stages, Guide(rules, self._dictionary), *choices)
+        stages = self._stages_for(only)
+        last = stages[-1].task
+        if keep and not last.can_keep and stages[-1] not in self._suppliers:
+            raise InputError(f"{self.task} cannot keep part of its annotation")
+        if (nbest or confidence) and not last.has_alternatives:
+            raise InputError(
+                f"the stage {last.name} has no n-best or confidence; ask for more layers"
+            )
+        choices = beam_size, retag, keep, nbest, confidence, on_error
+        run = self._run(stages, rules, split_sentences, *choices)
         size = BATCH_SIZE // max(nbest or 0, 8) if nbest or confidence else BATCH_SIZE
         batches = batching.batches(inputs, _size, size)
         return chain.from_iterable(batching.map_in_order(run, batches, threads))
 
-    def _tokenize(self, text: str) -> list[Sentence]:
-        """The sentences and words of a text, without the cost of the later stages."""
-        stages = [
-            stage for stage in self._stages if stage.task.name in ("segment", "segtag", "split")
-        ]
-        return Run(stages, Guide(True, self._dictionary))([text])[0]
+    def _stages_for(self, only: str | Sequence[str] | None) -> Sequence[Stage]:
+        if only is None:
+            return self._stages
+        known = {layer.name: layer for layer in self._written()}
+        wanted = names_in(only)
+        if not wanted or not set(wanted) <= known.keys():
+            unknown = ", ".join(name for name in wanted if name not in known) or "nothing"
+            raise InputError(f"the model predicts {', '.join(known)}, and not {unknown}")
+        return stages_for(self._stages, map(known.__getitem__, wanted))
+
+    def _run(self, stages: Sequence[Stage], rules: bool, splits: bool, *choices: Any) -> Run:
+        splits = splits and not self._recipe.learns_from_raw_text
+        constraints = Constraints(rules, self._dictionary, splits)
+        n_suppliers = sum(stage in self._suppliers for stage in stages)
+        return Run(stages, n_suppliers, constraints, self._stages[0].backend.name, *choices)
 
     def with_dictionary(
         self,
@@ -156,7 +180,8 @@ class Model:
         InputError
             Naming an entry that could never match.
         """
-        if self._stages[0].task.name not in ("segment", "segtag", "tag"):
+        bound = {layer for s in self._stages if s.task.can_keep for layer in s.task.writes}
+        if bound.isdisjoint([layers.WORDS, *layers.TAGS]):
             raise InputError(f"a dictionary gives words and tags, and {self.task} predicts neither")
         if isinstance(entries, str | os.PathLike):
             lines = lines_of(entries, encoding)
@@ -166,7 +191,7 @@ class Model:
             dictionary = Dictionary.from_entries(pairs, "dictionary entry")
         else:
             dictionary = Dictionary.from_entries(entries_of(entries), "dictionary entry")
-        return Model(self._stages, self._lexicon, self._about, dictionary)
+        return Model(self.task, self._stages, self._about, dictionary)
 
     def info(self) -> dict[str, Any]:
         """How the model was trained and how it scored, as a dictionary that JSON can hold."""
@@ -194,84 +219,47 @@ class Model:
         modelfile.write(path, self._header(), [stage.weights for stage in self._stages])
 
     def _header(self) -> dict[str, Any]:
+        """A stage has the first one's lexicon, unless its own header says otherwise."""
+        shared, stages = self._stages[0].lexicon, [stage.header() for stage in self._stages]
+        for header, stage in zip(stages, self._stages):
+            if stage.lexicon is not shared:
+                header["lexicon"] = stage.lexicon and stage.lexicon.classes
         return {
             "task": self.task,
             "about": self._about,
-            "stages": [stage.header() for stage in self._stages],
-            "lexicon": self._lexicon and self._lexicon.classes,
+            "stages": stages,
+            "lexicon": shared and shared.classes,
             "dictionary": self._dictionary and self._dictionary.tags,
         }
 
 
-def load(model: StrPath, *, backend: str = "cython", system: type[System] | None = None) -> Model:
-    """Open a model.
-
-    Parameters
-    ----------
-    model : str or path-like
-        A file, or the name of an embedded model: ``"en"`` or ``"zh"``. For a file with such a
-        name, write ``"./en"``.
-    backend : {"cython", "numpy"}
-        Both give the same results. The second is the slow reference, and needs no extension.
-    system : subclass of System, optional
-        For a model of your own system, its class. It always runs on the ``numpy`` backend. A file
-        never makes us import anything.
-
-    Raises
-    ------
-    ModelError
-        If the file is missing, damaged, not a model, or from a newer release.
-    BackendError
-        If the compiled backend is asked for and was not built, or a neural model lacks PyTorch.
-    """
-    backend = get_backend("numpy" if system else backend).name
-    embedded = {path.stem: path for path in PRETRAINED.glob("*.zpar")}
-    path = embedded.get(model, model) if isinstance(model, str) else os.fspath(model)
-    with modelfile.reading(path):
-        header, weights = modelfile.read(path)
-        _check_header(header)
-        own = header["stages"][0]["tables"].get("defined_by")
-        if own and not system:
-            raise ModelError(
-                f"{path}: the model needs its own system; pass the class {own!r} to load"
-            )
-        if system and (
-            not own or list(header["stages"][0]["tables"]["moves"]) != list(system.LAYOUT.moves)
-        ):
-            raise ModelError(
-                f"{path}: the model was not trained with the moves of {system.__name__}"
-            )
-        return _assemble(header, weights, backend, system)
-
-
-def _check_header(header: dict[str, Any]) -> None:
-    modelfile.check_type(header["dictionary"], dict[str, str] | None, "the dictionary")
-    modelfile.check_type(header["about"]["preset"], str, "the preset")
-    for band, *names in header["lexicon"] or ():
-        modelfile.check_type(band, int, "the lexicon")
-        modelfile.check_type(names, list[str], "the lexicon")
-    for stage in header["stages"]:
-        hints = get_type_hints(TASKS[stage["task"]].__init__)
-        for name, table in stage["tables"].items():
-            modelfile.check_type(table, hints[name], name)
-
-
-def _assemble(
+def assemble(
     header: dict[str, Any], all_weights: list[Weights], backend: str, system: type[System] | None
 ) -> Model:
-    lexicon = Lexicon(header["lexicon"]) if header["lexicon"] else None
-    dictionary = Dictionary(header["dictionary"]) if header["dictionary"] else None
+    """The model that has this header and these weights."""
+    shared = Lexicon(header["lexicon"]) if header["lexicon"] else None
     stages = []
     for facts, weights in zip(header["stages"], all_weights):
-        task = TASKS[facts["task"]](system or lexicon, **facts["tables"])
-        search, training = Search(**facts["search"]), dict(facts["training"])
-        stage = Stage(task, facts["templates"], search, weights, get_backend(backend), training)
+        lexicon = shared
+        if "lexicon" in facts:
+            lexicon = Lexicon(facts["lexicon"]) if facts["lexicon"] else None
+        stage = Stage(
+            TASKS[facts["task"]].restore(facts["tables"], system),
+            facts["templates"],
+            Search(**facts["search"]),
+            weights,
+            get_backend(backend),
+            dict(facts["training"]),
+            lexicon,
+            facts.get("layers", ()),
+        )
         if "network" in facts:
             from zpar_py.model.neural.stage import NeuralStage
 
             stage = NeuralStage.restore(stage, **facts["network"])
         stages.append(stage)
-    return Model(stages, lexicon, dict(header["about"]), dictionary)
+    dictionary = Dictionary(header["dictionary"]) if header["dictionary"] else None
+    return Model(header["task"], stages, dict(header["about"]), dictionary)
 
 
 def _size(item: Input) -> int:

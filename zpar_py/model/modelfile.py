@@ -14,7 +14,7 @@ from typing import Any, Union, get_args, get_origin
 import numpy as np
 from numpy.typing import NDArray
 
-from zpar_py.data.arrays import Weights
+from zpar_py.engine.weights import Weights
 from zpar_py.errors import BackendError, ModelError
 from zpar_py.files import StrPath, atomic_write
 
@@ -56,16 +56,16 @@ def read(path: StrPath) -> tuple[dict[str, Any], list[Weights]]:
     """The header, and each stage's weights, still unchecked. Call it inside `reading`."""
     with open(path, "rb") as file:
         if file.read(4) != b"PK\x03\x04":
-            raise ModelError(f"{path}: not a zpar_py model")
+            raise ModelError("not a zpar_py model")
         with zipfile.ZipFile(file) as members:
             if "header.npy" not in members.namelist():
-                raise ModelError(f"{path}: not a zpar_py model, or a damaged one")
+                raise ModelError("not a zpar_py model, or a damaged one")
             header = json.loads(_array(members, "header").tobytes())
             if not isinstance(header, dict) or header.get("format") != MAGIC:
-                raise ModelError(f"{path}: not a zpar_py model")
+                raise ModelError("not a zpar_py model")
             if header["version"] != FORMAT_VERSION:
                 raise ModelError(
-                    f"{path}: the model has format version {header['version']}, and this release "
+                    f"the model has format version {header['version']}, and this release "
                     f"reads version {FORMAT_VERSION}. Upgrade to a newer zpar_py."
                 )
             for stage in header["stages"]:
@@ -80,8 +80,10 @@ def reading(path: StrPath) -> Iterator[None]:
     """Turn whatever a bad file makes zipfile, NumPy, JSON or our checks raise into one error."""
     try:
         yield
-    except (ModelError, BackendError):
+    except BackendError:
         raise
+    except ModelError as error:
+        raise ModelError(f"{path}: {error}") from None
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
         raise ModelError(f"{path}: cannot read the model: {error.strerror}") from None
     except Exception as error:

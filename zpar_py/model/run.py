@@ -1,44 +1,52 @@
-"""Takes a batch of inputs through the stages of a model, each from where it stands."""
+"""Takes a batch through the stages of a model, each from where the batch stands."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import compress
 
-from zpar_py.data.sentence import Sentence, check_lengths, copy, split_words, stand_in
-from zpar_py.data.trees import check_tree
+import numpy as np
+
+from zpar_py.data import layers
+from zpar_py.data.arrays import Flags
+from zpar_py.data.batch import Batch
+from zpar_py.data.constraints import Constraints
+from zpar_py.data.layers import Layer
+from zpar_py.data.sentence import Sentence, check_layers, copy, split_words, stand_in
 from zpar_py.errors import InputError, OnError
 from zpar_py.model import nbest
 from zpar_py.model.stage import Stage
-from zpar_py.tasks.base import Guide
-from zpar_py.tasks.parse.task import Parse
-from zpar_py.tasks.segment.task import Segment
-from zpar_py.tasks.segtag.task import SegTag
-from zpar_py.tasks.split.task import Split
-from zpar_py.tasks.supertag.task import Supertag
-from zpar_py.tasks.tag.task import Tag
 
 Input = str | Sequence[str] | Sentence
 
 
 @dataclass(frozen=True)
 class Run:
-    """The choices of one call of a model; `Model.pipe` describes them."""
+    """The choices of one call of a model; `Model.pipe` describes them.
+
+    The first `n_suppliers` stages add only what the input lacks. The others are what the model is
+    for, and replace what the input has.
+    """
 
     stages: Sequence[Stage]
-    guide: Guide
+    n_suppliers: int
+    constraints: Constraints
+    backend: str
     beam_size: int | None = None
-    split_sentences: bool = True
     retag: bool = False
     keep: bool = False
     n_best: int | None = None
     confidence: bool = False
     on_error: OnError | None = None
-    stops_early: bool = False  # with the sentences as the last stage would get them
+
+    @property
+    def finds_words(self) -> bool:
+        return bool(self.stages) and layers.WORDS not in self.stages[0].task.reads
 
     def __call__(self, inputs: list[Input]) -> list[list[Sentence]]:
         try:
-            return self.annotate(inputs)
+            return self.results(inputs)
         except InputError as error:
             if self.on_error is None:
                 raise
@@ -47,81 +55,64 @@ class Run:
                 return [[stand_in(error, inputs[0] if isinstance(inputs[0], Sentence) else None)]]
         return self(inputs[: len(inputs) // 2]) + self(inputs[len(inputs) // 2 :])
 
-    def annotate(self, inputs: list[Input]) -> list[list[Sentence]]:
-        results = [[_sentence(item)] for item in inputs]
-        raw = [result for result in results if not result[0].words and not result[0].error]
-        if not isinstance(self.stages[0].task, Segment):
-            for (sentence,) in raw:
+    def results(self, inputs: list[Input]) -> list[list[Sentence]]:
+        sentences = list(map(as_sentence, inputs))
+        if not self.finds_words:
+            for sentence in filter(_is_raw, sentences):
                 sentence.words = split_words(sentence.text or "")
+            return self.annotate(Batch.of(sentences)).results()
+        are_raw = list(map(_is_raw, sentences))
+        found = {}
+        for is_raw in set(are_raw):
+            batch = Batch.of([s for s, own in zip(sentences, are_raw) if own == is_raw])
+            batch.is_raw = is_raw
+            found[is_raw] = iter(self.annotate(batch).results())
+        return [next(found[is_raw]) for is_raw in are_raw]
 
-        for stage in self.stages:
-            task, sentences = stage.task, [sentence for result in results for sentence in result]
-            if isinstance(task, Segment | Split) and len(self.stages) > 1:
-                pieces = [sentence for (sentence,) in raw]
-                stage.annotate(pieces, self.guide, self.beam_size)
-                if isinstance(task, Split):
-                    for result in raw:
-                        result[:] = task.divide(result[0], self.split_sentences, self.guide)
-            elif stage is self.stages[-1]:
-                if self.stops_early:
-                    return results
-                self.finish(stage, sentences)
+    def annotate(self, batch: Batch) -> Batch:
+        batch.constraints, batch.backend = self.constraints, self.backend
+        for number, stage in enumerate(self.stages):
+            task, is_supplier = stage.task, number < self.n_suppliers
+            is_replaced = self.retag and task.can_keep and layers.WORDS not in task.writes
+            task.constrain(batch, keep=not is_replaced if is_supplier else self.keep)
+            if stage is self.stages[-1] and (self.n_best or self.confidence):
+                nbest.annotate(stage, batch, self.beam_size, self.n_best, self.confidence)
+            elif is_supplier:
+                batch = supply(stage, batch, task.lacking(batch, self.keep), self.beam_size)
             else:
-                self.supply(stage, sentences)
-
-        for result in raw:
-            source = result[0]._source
-            if not result[0].words and not (source and source.kept):
-                result.clear()
-        return results
-
-    def prepare(self, stage: Stage, sentences: list[Sentence], keep: bool) -> None:
-        """Leave the sentences with just the annotation that the stage must honour."""
-        task = stage.task
-        if not keep:
-            for sentence in sentences:
-                task.forget(sentence)
-        if isinstance(task, Tag | SegTag):
-            for sentence in sentences if keep else ():
-                task.tagset.name_lone_tags(sentence)
-            if self.guide.dictionary:
-                task.tagset.look_up(sentences, self.guide.dictionary, overrule=False)
-
-    def supply(self, stage: Stage, sentences: list[Sentence]) -> None:
-        """Give the sentences what they lack of a stage's annotation, for a later stage to read."""
-        task = stage.task
-        if isinstance(task, Supertag):
-            stage.propose([s for s in sentences if s.words and not s.candidates])
-            return
-        self.prepare(stage, sentences, not self.retag)
-        if isinstance(task, Tag) and not self.keep:
-            sentences = [s for s in sentences if not task.tagset.is_complete(s)]
-        elif isinstance(task, Parse):
-            for sentence in sentences:
-                check_tree(sentence)
-            sentences = [s for s in sentences if not (s.heads and s.labels) or None in s.heads]
-        stage.annotate(sentences, self.guide, self.beam_size)
-
-    def finish(self, stage: Stage, sentences: list[Sentence]) -> None:
-        self.prepare(stage, sentences, self.keep)
-        if not (self.n_best or self.confidence):
-            stage.annotate(sentences, self.guide, self.beam_size)
-            return
-        search = stage.search_with(self.beam_size)
-        groups = nbest.analyses(stage, sentences, self.guide, search, self.n_best or 1)
-        for sentence, group in zip(sentences, groups):
-            if group:
-                group[0].confidence = nbest.confidence(group) if self.confidence else None
-                for field in fields(sentence):
-                    setattr(sentence, field.name, getattr(group[0], field.name))
-            sentence.nbest = group[: self.n_best] if self.n_best else None
+                batch = task.run(stage, batch, self.beam_size)
+        return batch
 
 
-def _sentence(item: Input) -> Sentence:
+def supply(stage: Stage, batch: Batch, wanted: Flags | bool, beam_size: int | None = None) -> Batch:
+    """Run a stage on the sentences that are flagged."""
+    if wanted is True or np.all(wanted):
+        return stage.task.run(stage, batch, beam_size)
+    if np.any(wanted):
+        some = compress(batch.edit(stage.task.writes), np.asarray(wanted).tolist())
+        stage.task.run(stage, batch.beside(Batch.of(list(some))), beam_size).sentences()
+    return batch
+
+
+def stages_for(stages: Sequence[Stage], wanted: Iterable[Layer]) -> list[Stage]:
+    """The stages that write these layers, and those that write what they read."""
+    needed, found = set(wanted), []
+    for stage in reversed(stages):
+        if not needed.isdisjoint(stage.task.writes):
+            found.append(stage)
+            needed |= stage.reads
+    return found[::-1]
+
+
+def as_sentence(item: Input) -> Sentence:
     """A sentence that stages may write into."""
     if isinstance(item, str):
         return Sentence([], None, None, None, None, None, item)  # far quicker than a keyword
     if isinstance(item, Sentence):
-        check_lengths(item)
+        check_layers(item)
         return copy(item)
     return Sentence(list(item))
+
+
+def _is_raw(sentence: Sentence) -> bool:
+    return not (sentence.words or sentence.error)

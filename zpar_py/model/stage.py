@@ -1,90 +1,99 @@
-"""One trained task: its templates and weights, ready to annotate sentences."""
+"""One trained task: its templates and weights, ready to annotate a batch."""
 
 from __future__ import annotations
 
-from dataclasses import asdict, replace
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, fields, replace
 from typing import TYPE_CHECKING, Any
 
-from zpar_py.data.arrays import Batch, Decoded, Ints, Weights
-from zpar_py.data.sentence import Sentence
-from zpar_py.engine.backends import Backend
+from zpar_py.data import annotation
+from zpar_py.data.arrays import Ints
+from zpar_py.data.batch import Batch
+from zpar_py.data.layers import Layer
+from zpar_py.data.wordlists.lexicon import Lexicon
+from zpar_py.engine.backends import Backend, get_backend
+from zpar_py.engine.problem import Decoded, Problem
 from zpar_py.engine.settings import SCALE, Search
 from zpar_py.engine.system import System
 from zpar_py.engine.templates import Templates, make_plan
-from zpar_py.tasks.base import Guide, Task
-from zpar_py.tasks.supertag.task import Supertag
+from zpar_py.engine.weights import Weights
+from zpar_py.tasks.task import Task
 
 if TYPE_CHECKING:
     from zpar_py.engine.reference import Decoder
 
 
+@dataclass(eq=False)
 class Stage:
-    """`training` records how the weights came about; nothing here reads it."""
+    """`training` records how the weights came about; nothing here reads it.
 
-    def __init__(
-        self,
-        task: Task[Any],
-        templates: Templates,
-        search: Search,
-        weights: Weights,
-        backend: Backend,
-        training: dict[str, Any],
-    ) -> None:
-        self.task = task
-        self.templates = templates
-        self.search = search
-        self.weights = weights
-        self.backend = backend
-        self.training = training
-        self.plan = make_plan(templates, task.layout, task.columns)
-        n_actions = task.layout.n_actions
-        weights.check(n_actions, self.plan.max_features)
-        self.extractor = backend.Extractor(self.plan)
-        self.table = backend.Table(n_actions, weights)
+    `own_layers` names the word layers of the user's own that the templates may read.
+    """
 
-    def annotate(
-        self, sentences: list[Sentence], guide: Guide, beam_size: int | None = None
-    ) -> None:
-        """Write the task's predictions into `sentences`. Several threads may do so at once."""
-        view, batch = self.task.encode(sentences, self.plan.columns, guide)
-        paths = self.decode(batch, self.search_with(beam_size)).paths
-        self.task.annotate(sentences, view, paths, self.system(), guide)
+    task: Task
+    templates: Templates
+    search: Search
+    weights: Weights
+    backend: Backend
+    training: dict[str, Any]
+    lexicon: Lexicon | None = None
+    own_layers: Sequence[str] = ()
 
-    def propose(self, sentences: list[Sentence]) -> None:
-        """Give `sentences` the candidates of a supertagger."""
-        assert isinstance(self.task, Supertag)
-        for first in range(0, len(sentences), 200):  # a word has a score for every category
-            some = sentences[first : first + 200]
-            view, batch = self.task.encode(
-                [self.task.question(s) for s in some], self.plan.columns, Guide()
-            )
-            self.task.propose(some, view, self.rivals(batch))
+    def __post_init__(self) -> None:
+        task = self.task
+        if not task.is_compiled:
+            self.backend = get_backend("numpy")
+        known = [*task.known_columns(self.lexicon is not None), *self.own_layers]
+        self.plan = make_plan(self.templates, task.layout, known)
+        self.own_layers = [name for name in self.own_layers if name in self.plan.columns]
+        self.weights.check(task.layout.n_actions, self.plan.max_features)
+        self.extractor = self.backend.Extractor(self.plan)
+        self.table = self.backend.Table(task.layout.n_actions, self.weights)
 
-    def decode(self, batch: Batch, search: Search, n_best: int = 1) -> Decoded:
-        return self.decoder(search).decode(batch, n_best)
+    @property
+    def reads(self) -> set[Layer]:
+        """The layers that the task needs, and those that the templates read besides."""
+        found = set(self.task.reads)
+        for name in self.plan.columns[len(self.task.layout.columns) :]:
+            if name in (*annotation.COLUMNS, *self.own_layers) and name not in self.task.columns:
+                found.update(set(annotation.layers_read_by(name)).difference(self.task.writes))
+        return found
 
-    def rivals(self, batch: Batch) -> Ints:
-        return self.decoder(self.search).rivals(batch)
+    def encode(self, batch: Batch) -> Problem:
+        return self.task.encode(batch, self.plan.columns, self.lexicon)
+
+    def annotate(self, batch: Batch, beam_size: int | None = None) -> None:
+        """Write the task's predictions into `batch`. Several threads may do so at once."""
+        paths = self.decode(self.encode(batch), self.search_with(beam_size)).paths
+        self.task.decode(paths, batch)
+
+    def decode(self, problem: Problem, search: Search, n_best: int = 1) -> Decoded:
+        return self.decoder(search).decode(problem, n_best)
+
+    def action_scores(self, batch: Batch) -> Ints:
+        """The score of every action, legal or not, at each step of each sentence's best path."""
+        return self.decoder(self.search).action_scores(self.encode(batch))
 
     def decoder(self, search: Search) -> Decoder:
         return self.backend.Decoder(self.system, self.extractor, self.table, search, SCALE)
 
+    def system(self) -> System:
+        return self.task.system(self.backend.name)
+
     def search_with(self, beam_size: int | None) -> Search:
         return self.search if beam_size is None else replace(self.search, beam_size=beam_size)
 
-    def with_weights(self, weights: Weights, search: Search, training: dict[str, Any]) -> Stage:
-        """A sparse stage with the same task and templates."""
-        return Stage(self.task, self.templates, search, weights, self.backend, training)
+    def changed(self, **changes: Any) -> Stage:
+        """A stage without a network that is otherwise this one, but for the changes."""
+        return Stage(**{field.name: getattr(self, field.name) for field in fields(Stage)} | changes)
 
     def header(self) -> dict[str, Any]:
-        """All that a model file holds of the stage, but for its sparse weights."""
-        return {
+        """All that a model file holds of the stage, but for its sparse weights and its lexicon."""
+        header = {
             "task": self.task.name,
             "tables": self.task.tables(),
             "templates": self.templates,
             "search": asdict(self.search),
             "training": self.training,
         }
-
-    def system(self) -> System:
-        return self.task.system(self.backend)
+        return header | {"layers": self.own_layers} if self.own_layers else header

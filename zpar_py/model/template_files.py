@@ -7,14 +7,13 @@ from __future__ import annotations
 
 import re
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
+from zpar_py.engine.layout import Layout
 from zpar_py.engine.templates import Templates, make_plan
 from zpar_py.errors import InputError
 from zpar_py.model.stage import Stage
-from zpar_py.tasks.base import Task
 
 
 @dataclass(frozen=True)
@@ -24,11 +23,11 @@ class TemplateLines:
     name: str
     lines: dict[int, str]
 
-    def table(self, task: Task[Any]) -> Templates:
+    def table(self, layout: Layout, known_columns: Collection[str]) -> Templates:
         sections: dict[str, list[str]] = {}
         for number, line in self.lines.items():
             try:
-                make_plan({"": line}, task.layout, task.columns)
+                make_plan({"": line}, layout, known_columns)
             except InputError as error:
                 raise InputError(f"{self.name}, line {number}: {error}") from None
             head, colon, body = line.rpartition(":")
@@ -63,7 +62,7 @@ def render(stages: Sequence[Stage]) -> str:
             ("Moves", layout.moves),
             ("Values", layout.values),
             ("Positions", [*layout.positions, *layout.spans]),
-            ("Columns", stage.task.columns),
+            ("Columns", [*stage.task.known_columns(stage.lexicon is not None), *stage.own_layers]),
         ]:
             lines += [f"# {line}" for line in textwrap.wrap(f"{kind}: {' '.join(names)}", 98)]
         for section, text in stage.templates.items():

@@ -1,60 +1,21 @@
-"""Tasks tie a transition system to sentences: columns in, actions out, and back again."""
+"""Every model that `train` knows, and through them every task."""
 
-from typing import Any
+from __future__ import annotations
 
-from zpar_py.tasks.base import Guide, Options, Task
-from zpar_py.tasks.ccg.task import Ccg
-from zpar_py.tasks.compress.task import Compress
-from zpar_py.tasks.constituents.task import Constituents
-from zpar_py.tasks.custom.task import Custom
-from zpar_py.tasks.order.task import Order
-from zpar_py.tasks.parse.task import Parse
-from zpar_py.tasks.segment.task import Segment
-from zpar_py.tasks.segtag.task import SegTag
-from zpar_py.tasks.split.task import Split
-from zpar_py.tasks.supertag.task import Supertag
-from zpar_py.tasks.tag.task import Tag
+from zpar_py.tasks.ccg import task as ccg
+from zpar_py.tasks.compress import task as compress
+from zpar_py.tasks.constituents import task as constituents
+from zpar_py.tasks.custom import task as custom
+from zpar_py.tasks.order import task as order
+from zpar_py.tasks.parse import task as parse
+from zpar_py.tasks.pipeline import recipe as pipeline
+from zpar_py.tasks.recipe import Recipe
+from zpar_py.tasks.segment import task as segment
+from zpar_py.tasks.segtag import task as segtag
+from zpar_py.tasks.tag import task as tag
 
-__all__ = [
-    "MODELS",
-    "TASKS",
-    "Custom",
-    "Guide",
-    "Options",
-    "Parse",
-    "SegTag",
-    "Segment",
-    "Split",
-    "Supertag",
-    "Tag",
-    "Task",
-]
+_BUILT_IN = (segment, tag, segtag, parse, pipeline, constituents, ccg, compress, order)
 
-TASKS: dict[str, Any] = {
-    task.name: task
-    for task in (
-        Segment,
-        Split,
-        Tag,
-        SegTag,
-        Parse,
-        Constituents,
-        Supertag,
-        Ccg,
-        Compress,
-        Order,
-        Custom,
-    )
-}
-# What a user can train, and its stages.
-MODELS = {
-    "segment": ("segment",),
-    "tag": ("tag",),
-    "segtag": ("segtag",),
-    "parse": ("parse",),
-    "pipeline": ("segment", "split", "tag", "parse"),
-    "constituents": ("tag", "constituents"),
-    "ccg": ("tag", "supertag", "ccg"),
-    "compress": ("segment", "split", "tag", "parse", "compress"),
-    "order": ("order",),
-}
+BUILT_IN_TASKS = [module.RECIPE.name for module in _BUILT_IN]
+RECIPES: dict[str, Recipe] = {module.RECIPE.name: module.RECIPE for module in (*_BUILT_IN, custom)}
+TASKS = {task.name: task for recipe in RECIPES.values() for task in recipe.stages}

@@ -7,7 +7,8 @@ that holds the head is also H.
 
 from __future__ import annotations
 
-from zpar_py.engine.layout import NONE, Layout
+from zpar_py.data.arrays import NONE
+from zpar_py.engine.layout import Layout
 from zpar_py.engine.system import State, System
 
 MAX_UNARIES = 3  # in a row

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from zpar_py.data.sentence import TAG_COLUMNS, Sentence, locate, split_words, tokens
+from zpar_py.data.layers import TAG_COLUMNS
+from zpar_py.data.sentence import Sentence, locate, split_words, tokens
 from zpar_py.errors import InputError
 
 SENTENCE_ENDS = frozenset("。！？")

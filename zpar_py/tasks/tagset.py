@@ -4,33 +4,38 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
-from itertools import chain
+from functools import lru_cache
 
-from numpy.typing import ArrayLike
+import numpy as np
 
-from zpar_py.data.sentence import BLANK, ONE_TAG_FORMATS, TAG_COLUMNS, Sentence, copy, locate
-from zpar_py.data.spelling import combine, hash_words
-from zpar_py.data.wordlists.dictionary import Dictionary
+from zpar_py.data import layers
+from zpar_py.data.arrays import Flags, Ints, totals
+from zpar_py.data.batch import Batch
+from zpar_py.data.columns import Labels, Vocabulary
+from zpar_py.data.layers import TAG_COLUMNS, Layer
+from zpar_py.data.sentence import BLANK, Sentence, locate
 from zpar_py.errors import InputError
-from zpar_py.tasks.base import report
-from zpar_py.tasks.tag.system import Tag
+from zpar_py.tasks.examples import report
+
+Tag = tuple[str, ...]  # a value for each column
 
 
 class TagSet:
     """Each of `tags` has a value for each of `columns`. The commonest come first."""
 
-    def __init__(self, columns: Sequence[str], tags: Sequence[Sequence[str]]) -> None:
-        self.columns, self.tags = columns, list(map(tuple, tags))
-        if not set(columns) <= {*TAG_COLUMNS, "categories"} or set(map(len, tags)) != {
-            len(columns)
-        }:
+    def __init__(self, columns: Sequence[Layer], tags: Sequence[Sequence[str]]) -> None:
+        self.columns, self.tags = tuple(columns), list(map(tuple, tags))
+        if set(map(len, tags)) != {len(columns)}:
             raise ValueError("each tag needs a value for each column")
+        self.names = [layer.name for layer in columns]
+        self.values = dict(zip(self.columns, map(set, zip(*self.tags))))
         self.fitting = lru_cache(10_000)(self._fitting)
 
-    @cached_property
-    def values(self) -> dict[str, set[str]]:
-        return dict(zip(self.columns, map(set, zip(*self.tags))))
+    @classmethod
+    def named(cls, names: Sequence[str], tags: Sequence[Sequence[str]]) -> TagSet:
+        if not set(names) <= set(TAG_COLUMNS):
+            raise ValueError("a tag column is not known")
+        return cls([layers.BUILT_IN[name] for name in names], tags)
 
     def _fitting(self, given: Tag) -> list[int]:
         """The tags that agree with the given values, as far as any does."""
@@ -45,74 +50,102 @@ class TagSet:
         fitting = self.fitting(given)
         return fitting if len(fitting) < len(self.tags) else []
 
-    def column_of(self, tags: Iterable[str]) -> str:
+    def column_of(self, tags: Iterable[str]) -> Layer:
         """The column that knows most of these tags, which came without the name of one."""
         tags = list(tags)
-        known = {name: sum(map(self.values[name].__contains__, tags)) for name in self.columns}
-        return max(known, key=lambda name: (known[name], name == "xpos"))
-
-    def name_lone_tags(self, sentence: Sentence) -> None:
-        """A one-tag format puts its tags in XPOS. Move them if another column knows them better."""
-        source, tags = sentence._source, sentence.xpos
-        if tags and source and source.format in ONE_TAG_FORMATS and not sentence.upos:
-            sentence.xpos = None
-            setattr(sentence, self.column_of(tags), tags)
+        known = {
+            layer: sum(map(values.__contains__, tags)) for layer, values in self.values.items()
+        }
+        return max(known, key=lambda layer: (known[layer], layer == layers.XPOS))
 
     def of_entry(self, tag: str) -> Tag:
         """What a dictionary's tag gives for each column."""
         column = self.column_of([tag])
-        return tuple(tag if name == column else BLANK for name in self.columns)
+        return tuple(tag if layer == column else BLANK for layer in self.columns)
 
-    def look_up(self, sentences: list[Sentence], dictionary: Dictionary, overrule: bool) -> None:
-        """Give the dictionary's words their tags: where they have none, or else everywhere."""
-        if dictionary.tag_names == [BLANK]:
-            return
-        column_of = {tag: self.column_of([tag]) for tag in dictionary.tag_names}
-        for sentence in sentences:
-            changed: dict[str, list[str]] = {}
-            for i, tag in enumerate(map(dictionary.tags.get, sentence.words)):
-                if tag and tag != BLANK:
-                    if (name := column_of[tag]) not in changed:
-                        changed[name] = [*(getattr(sentence, name) or [BLANK] * len(sentence))]
-                        setattr(sentence, name, changed[name])
-                    if overrule or changed[name][i] == BLANK:
-                        changed[name][i] = tag
+    def with_lone_tags_named(self, batch: Batch) -> dict[Layer, Labels | None]:
+        """The layers that change when a one-tag format's tags move from XPOS to their own column.
 
-    def is_complete(self, sentence: Sentence) -> bool:
-        given = [getattr(sentence, name) for name in self.columns]
-        return all(given) and (self.columns[0] == "feats" or BLANK not in given[0])
-
-    def complete(self, sentence: Sentence) -> None:
-        """Fill the blanks from the commonest tag that fits."""
-        likeliest = [self.tags[self.fitting(tag)[0]] for tag in tags_of(sentence, self.columns)]
-        for name, values in zip(self.columns, zip(*likeliest)):
-            fill_tags(sentence, name, list(values))
-
-
-def tag_columns(tagset: TagSet, sentences: list[Sentence]) -> dict[str, ArrayLike]:
-    """What a parser's templates read: `p` (all but FEATS), `u` (the first) and `f` (FEATS)."""
-    tagged = [_tagged(tagset, sentence) for sentence in sentences]
-    hashes = {
-        name: hash_words(chain(*[getattr(s, name) or [BLANK] * len(s) for s in tagged]))
-        for name in tagset.columns
-    }
-    fine = [hashes[name] for name in tagset.columns if name != "feats"] or [hashes["feats"]]
-    return {"p": combine(fine), "u": fine[0], "f": hashes.get("feats", fine[0])}
-
-
-def _tagged(tagset: TagSet, sentence: Sentence) -> Sentence:
-    """The sentence, or a stand-in for it whose missing columns follow from the others."""
-    if not sentence.words or tagset.is_complete(sentence):
-        return sentence
-    sentence, reads = copy(sentence), tagset.columns
-    tagset.name_lone_tags(sentence)
-    if list(reads) != ["feats"] and not any(getattr(sentence, name) for name in reads):
-        raise InputError(
-            f"{locate(sentence)}: the parser needs {' or '.join(reads)} tags, and these "
-            "words have none. Tag them first, or use a pipeline model."
+        Each sentence's tags go to the column that knows most of them.
+        """
+        lone = batch.labels(layers.XPOS)
+        if lone is None or self.columns == (layers.XPOS,):
+            return {}
+        bounds, upos = batch.bounds, batch.labels(layers.UPOS)
+        is_lone = batch.has_lone_tags() & lone.is_filled(bounds)
+        if upos:
+            is_lone &= ~upos.is_filled(bounds)
+        if not is_lone.any():
+            return {}
+        columns = sorted(self.columns, key=lambda layer: layer != layers.XPOS)  # which wins a tie
+        knows = (
+            [name in self.values[layer] for name in lone.vocabulary.names] for layer in columns
         )
-    tagset.complete(sentence)
-    return sentence
+        best = np.argmax([totals(np.take(flags, lone.numbers), bounds) for flags in knows], axis=0)
+        changed: dict[Layer, Labels | None] = {}
+        blank = Labels.blank(bounds[-1])
+        for number, layer in enumerate(columns):
+            moves = np.repeat(is_lone & (best == number), np.diff(bounds))
+            if layer != layers.XPOS and moves.any():
+                changed[layer] = (batch.labels(layer) or blank).replaced(moves, lone)
+                changed[layers.XPOS] = (changed.get(layers.XPOS) or lone).replaced(moves, blank)
+        return changed
+
+    def name_lone_tags(self, batch: Batch) -> None:
+        for layer, labels in self.with_lone_tags_named(batch).items():
+            batch.put(layer, labels)
+
+    def look_up(self, batch: Batch, overrule: bool) -> None:
+        """Give the dictionary's words their tags: where they have none, or else everywhere."""
+        dictionary = batch.constraints.dictionary
+        if dictionary is None or dictionary.tag_names == [BLANK]:
+            return
+        listed = Labels.of([dictionary.tags.get(word, BLANK) for word in batch.words.tolist()])
+        column_of = [
+            None if tag == BLANK else self.column_of([tag]) for tag in listed.vocabulary.names
+        ]
+        for layer in filter(column_of.__contains__, self.columns):
+            given = batch.labels(layer) or Labels.blank(batch.bounds[-1])
+            applies = np.array([column == layer for column in column_of]).take(listed.numbers)
+            batch.put(
+                layer, given.replaced(applies if overrule else applies & given.is_blank(), listed)
+            )
+
+    def are_complete(self, given: Sequence[Labels | None], bounds: Ints) -> Flags | bool:
+        """For each sentence, whether it has every column, and the first for every word."""
+        columns = [labels for labels in given if labels]
+        if len(columns) < len(given):
+            return False
+        if not any(labels.vocabulary.has_blank for labels in columns):
+            return True
+        complete = np.all([labels.is_filled(bounds) for labels in columns], axis=0)
+        if self.columns[0] != layers.FEATS:
+            complete &= totals(columns[0].is_blank(), bounds) == 0
+        return complete | (np.diff(bounds) == 0)
+
+    def completed(self, given: Sequence[Labels | None], bounds: Ints) -> list[Labels]:
+        """The columns, with the blanks of incomplete sentences from the commonest tag that fits."""
+        is_complete = self.are_complete(given, bounds)
+        columns = [labels or Labels.blank(bounds[-1]) for labels in given]
+        if is_complete is True or np.all(is_complete) or not bounds[-1]:
+            return columns
+        distinct, which = distinct_tags(columns)
+        likeliest = zip(*(self.tags[self.fitting(tag)[0]] for tag in distinct))
+        is_open = ~np.repeat(np.broadcast_to(is_complete, len(bounds) - 1), np.diff(bounds))
+        return [
+            labels.replaced(is_open & labels.is_blank(), Labels(Vocabulary(values), which))
+            for labels, values in zip(columns, likeliest)
+        ]
+
+
+def distinct_tags(columns: Sequence[Labels]) -> tuple[list[Tag], Ints]:
+    """The combinations of values that occur, and the number of each word's."""
+    keys = np.zeros(len(columns[0].numbers), np.int64)
+    for labels in columns:
+        keys = keys * len(labels.vocabulary.names) + labels.numbers
+    _, firsts, which = np.unique(keys, return_index=True, return_inverse=True)
+    values = ([c.vocabulary.names[n] for n in c.numbers.take(firsts).tolist()] for c in columns)
+    return list(zip(*values)), which.astype(np.int64)
 
 
 def collect_tags(corpus: list[Sentence], columns: Sequence[str]) -> list[list[str]]:
@@ -123,7 +156,7 @@ def collect_tags(corpus: list[Sentence], columns: Sequence[str]) -> list[list[st
 
 def tags_of(sentence: Sentence, columns: Sequence[str]) -> list[tuple[str, ...]]:
     """Each word's values in the given tag columns."""
-    return list(zip(*(getattr(sentence, name) or [BLANK] * len(sentence) for name in columns)))
+    return list(zip(*(sentence.get(name) or [BLANK] * len(sentence) for name in columns)))
 
 
 def with_tags(corpus: list[Sentence], columns: Sequence[str]) -> list[Sentence]:
@@ -135,7 +168,7 @@ def with_tags(corpus: list[Sentence], columns: Sequence[str]) -> list[Sentence]:
     complete: list[Sentence] = []
     lacking: list[Sentence] = []
     for sentence in corpus:
-        first = getattr(sentence, columns[0]) or [BLANK]
+        first = sentence.get(columns[0]) or [BLANK]
         (complete if columns[0] == "feats" or BLANK not in first else lacking).append(sentence)
     if not complete:
         raise InputError(

@@ -1,17 +1,17 @@
-"""Which stages get a scorer or an objective from `zpar_py.neural`. Needs no PyTorch."""
+"""Which stages get a scorer or an objective from `training/neural`. Needs no PyTorch."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from importlib import import_module
+from typing import NamedTuple
 
 from zpar_py.engine.settings import OBJECTIVES, SCORERS, check_choice
 from zpar_py.errors import InputError
 from zpar_py.files import StrPath
 from zpar_py.model.model import Model
-
-if TYPE_CHECKING:
-    from zpar_py.training.neural.embeddings import Vectors
+from zpar_py.tasks.task import Task
+from zpar_py.training.embeddings import Vectors, read_vectors
 
 
 class Scoring(NamedTuple):
@@ -27,7 +27,7 @@ def has_sparse_weights(scoring: Scoring | None) -> bool:
 
 
 def choose_scoring(
-    stages: Sequence[str],
+    stages: Sequence[type[Task]],
     init: Model | None,
     scorer: str | None,
     objective: str | None,
@@ -49,11 +49,12 @@ def choose_scoring(
     if (scorer, objective) == ("sparse", "perceptron"):
         return {}
 
-    from zpar_py.training.neural.embeddings import read_vectors  # fails now if PyTorch is missing
+    import_module("zpar_py.training.neural")  # fails now if PyTorch is missing
 
     vectors = None if embeddings is None else read_vectors(embeddings)
     error_states |= earlier.get("error_states", False)
-    chosen = {stages[-1]: Scoring(scorer, objective, error_states, vectors)}
-    if "supertag" in stages and scorer != "sparse":
-        chosen["supertag"] = Scoring("bidirectional", "local", False, vectors)
+    chosen = {stages[-1].name: Scoring(scorer, objective, error_states, vectors)}
+    for task in stages[:-1]:
+        if task.network_of_its_own and scorer != "sparse":
+            chosen[task.name] = Scoring(task.network_of_its_own, "local", False, vectors)
     return chosen

@@ -6,47 +6,29 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from zpar_py.data.grammar import heads
-from zpar_py.data.sentence import (
-    TAG_COLUMNS,
-    Sentence,
-    check_lengths,
-    copy,
-    flatten,
-    locate,
-    split_words,
-)
 from zpar_py.data.wordlists.lexicon import Lexicon
 from zpar_py.engine.backends import get_backend
-from zpar_py.engine.settings import UPDATES, Search, check_choice, check_threads
+from zpar_py.engine.settings import UPDATES, Search, check_choice, check_threads, names_in
 from zpar_py.engine.system import System
 from zpar_py.errors import InputError
 from zpar_py.files import StrPath
 from zpar_py.formats.registry import lines_of
 from zpar_py.model import template_files
-from zpar_py.model.model import Model, load
+from zpar_py.model.loading import load
+from zpar_py.model.model import Model
+from zpar_py.model.stage import Stage
 from zpar_py.model.template_files import TemplateLines
-from zpar_py.tasks.base import Options
-from zpar_py.tasks.registry import MODELS, TASKS
-from zpar_py.training import chains
+from zpar_py.tasks.custom.task import layers_predicted_by
+from zpar_py.tasks.examples import each_warning_once, own_word_layers
+from zpar_py.tasks.presets import PRESET_NAMES
+from zpar_py.tasks.recipe import Recipe
+from zpar_py.tasks.registry import BUILT_IN_TASKS, RECIPES
+from zpar_py.tasks.task import Options
 from zpar_py.training.checkpoints import Checkpoints
-from zpar_py.training.loop import Trainer
-from zpar_py.training.pipeline import train_pipeline
-from zpar_py.training.presets import PRESET_NAMES
+from zpar_py.training.corpus import Corpus, annotated_by, sentences_of, tag_columns
 from zpar_py.training.scoring import choose_scoring, has_sparse_weights
-
-Corpus = Iterable[Sentence | list[Sentence]]
-
-_CHAINS = {
-    "pipeline": train_pipeline,
-    "constituents": chains.train_constituents,
-    "ccg": chains.train_ccg,
-}
-_TAKEN_BY = {
-    "closed_tags": ["segtag"],
-    "lexicon": ["segment", "tag", "segtag", "pipeline", "constituents", "ccg"],
-    "head_rules": ["constituents"],
-    "parser": ["compress"],
-}
+from zpar_py.training.stages import train_stages
+from zpar_py.training.trainer import Trainer
 
 
 def train(
@@ -84,7 +66,8 @@ def train(
     ----------
     task : str, or subclass of System
         One of ``segment``, ``tag``, ``segtag``, ``parse``, ``pipeline``, ``constituents``, ``ccg``,
-        ``compress`` and ``order``; or a system of your own, which runs on the ``numpy`` backend.
+        ``compress``, ``order`` and ``entities``; or a system of your own, which runs on the
+        ``numpy`` backend.
     corpus : iterable of Sentence
     dev : iterable of Sentence, optional
         Scored after each epoch, and the best epoch is kept. Without it, the last one is.
@@ -102,15 +85,15 @@ def train(
     closed_tags : str or sequence of str, optional
         For ``segtag``, the tags that take no new words. By default they are found from the corpus.
     lexicon : iterable of str, optional
-        Entries of the form ``word [frequency] [tag]``, which give features to segmenters and
-        taggers and are stored in the model.
+        Entries of the form ``word [frequency] [tag]``, which templates can read, and which are
+        stored in the model. The presets of segmenters, taggers and ``entities`` do read them.
     templates : str or path-like, optional
         A file like the text of `Model.templates`, in place of the preset's templates.
     head_rules : str or path-like, optional
         For ``constituents``, a file of rules that go before the built-in ones.
     parser : Model, optional
-        For ``compress``, the pipeline that gives its features, and becomes part of it. By
-        default, the embedded English one.
+        For ``compress``, ``entities`` and your own system: a pipeline whose layers give features,
+        and which becomes part of the model. For ``compress``, by default the embedded ``en``.
     scorer : {"sparse", "feedforward", "recurrent", "combined"}, optional
         Of the last stage. All but the first need the extra ``neural``; see docs/neural.md.
     objective : {"local", "global", "perceptron", "violation", "expected-f1"}, optional
@@ -138,11 +121,15 @@ def train(
         If an option is wrong, or the corpus lacks what the task learns from.
     """
     system = None if isinstance(task, str) else task
-    name = task if isinstance(task, str) else "custom"
-    if system is None:
-        check_choice("task", name, list(MODELS))
+    if isinstance(task, str):
+        check_choice("task", task, BUILT_IN_TASKS)
+    else:
+        layers_predicted_by(task)
+    recipe = RECIPES[task if isinstance(task, str) else "custom"]
     if init is not None:
-        _check_fine_tuning(init, name, preset, closed_tags or lexicon or head_rules or parser)
+        _check_fine_tuning(
+            init, recipe.name, preset, closed_tags or lexicon or head_rules or parser
+        )
         preset = init._about["preset"]
     preset = preset or "default"
     check_choice("preset", preset, PRESET_NAMES)
@@ -152,65 +139,71 @@ def train(
         Search(beam_size)
     if (epochs is not None and epochs < 1) or not 0 <= seed < 2**32:
         raise InputError("epochs must be 1 or more, and the seed from 0 to 4294967295")
-    special = {
-        "closed_tags": closed_tags,
-        "lexicon": lexicon,
-        "head_rules": head_rules,
-        "parser": parser,
-    }
-    for option, value in special.items():
-        if value is not None and name not in _TAKEN_BY[option]:
-            raise InputError(f"{option} is an option of {', '.join(_TAKEN_BY[option])} only")
-    if lexicon is not None and preset == "paper" and templates is None:
-        raise InputError("a paper preset has no features for a lexicon")
+    check_options(recipe, closed_tags=closed_tags, head_rules=head_rules, parser=parser)
     if resume and checkpoint is None:
         raise InputError("there is no checkpoint folder to resume from")
     engine = get_backend("numpy" if system else backend)
-    stage_names = MODELS.get(name, (name,))
-    scoring = choose_scoring(stage_names, init, scorer, objective, error_states, embeddings)
-    if update and not any(has_sparse_weights(scoring.get(stage)) for stage in stage_names):
+    scoring = choose_scoring(recipe.stages, init, scorer, objective, error_states, embeddings)
+    if update and not any(has_sparse_weights(scoring.get(kind.name)) for kind in recipe.stages):
         raise InputError("update is a rule of the sparse perceptron; a network has an objective")
 
-    sentences = _sentences(corpus, "training", name)
-    held_out = [] if dev is None else _sentences(dev, "development", name)
-    if init is not None:
-        tags = _same_columns(init, tags, sentences + held_out)
-    needs_tags = name not in ("segment", "compress", "custom", "order")
+    about: dict[str, Any] = {"preset": preset, "seed": seed}
+    parser = _parser(recipe, parser, init, backend)
+    finds_words = parser is not None and recipe.learns_from_raw_text
+    data = [sentences_of(corpus, "training", finds_words)]
+    data.append([] if dev is None else sentences_of(dev, "development", finds_words))
+    if parser:
+        data = [annotated_by(parser, sentences, threads) for sentences in data]
+        about["parser"] = _credits(parser)
+    columns = tag_columns(recipe, tags, data, init._stages[-1].task if init else None)
     options = Options(
-        _tag_columns(tags, sentences)
-        if needs_tags or (name == "order" and any(s.tags for s in sentences))
-        else (),
-        None if closed_tags is None else _names(closed_tags),
-        init._lexicon if init else None if lexicon is None else Lexicon.from_entries(lexicon),
+        columns,
+        None if closed_tags is None else names_in(closed_tags),
         {} if head_rules is None else heads.parse(lines_of(head_rules), str(head_rules)),
         system,
     )
+    is_alone = parser is not None or (recipe.tags == "optional" and not columns)
+    kinds = recipe.stages[-1:] if is_alone else recipe.stages
+    source = init or parser
+    inherited = source._stages[-1].lexicon if source else None
     trainer = Trainer(
         *(engine, preset, beam_size, epochs, update, seed, threads, quiet),
-        templates=_templates(templates, system, stage_names),
+        templates=_templates(templates, system, [kind.name for kind in kinds]),
         initial={stage.task.name: stage for stage in init._stages} if init else {},
         checkpoints=None if checkpoint is None else Checkpoints(checkpoint, resume),
         scoring=scoring,
+        lexicon=inherited if lexicon is None else Lexicon.from_entries(lexicon),
+        own_layers=own_word_layers(data[0]),
     )
-    about: dict[str, Any] = {"preset": preset, "seed": seed}
-    if name == "compress":
-        parser = (
-            Model(init._stages[:-1], init._lexicon, {})
-            if init
-            else parser or load("en", backend=backend)
+    with each_warning_once():
+        stages = train_stages(
+            trainer, recipe, kinds, data[0], data[1], options, lexicon is not None
         )
-        if parser.task != "pipeline":
-            raise InputError(f"the parser must be a pipeline, and this is a {parser.task} model")
-        stages = chains.train_compress(trainer, sentences, held_out, options, parser)
-        options, about["parser"] = Options(lexicon=parser._lexicon), _credits(parser)
-    elif name in _CHAINS:
-        stages = _CHAINS[name](trainer, sentences, held_out, options)
-    else:
-        prepared, examples = TASKS[name].prepare(sentences, options)
-        stages = [trainer.fit(prepared, examples, held_out)]
+    if parser:
+        stages = [*_stages_before(stages[0], parser), *stages]
     if init is not None:
         about["fine_tuned_from"] = _credits(init)
-    return Model(stages, options.lexicon, about, init._dictionary if init else None)
+    return Model(recipe.name, stages, about, source._dictionary if source else None)
+
+
+def check_options(recipe: Recipe, **given: object) -> None:
+    """Refuse an option that is given, but that only other tasks take."""
+    for option, value in given.items():
+        if value is not None and option not in recipe.options:
+            takers = [name for name, other in RECIPES.items() if option in other.options]
+            raise InputError(f"{option} is an option of {', '.join(takers)} only")
+
+
+def _parser(recipe: Recipe, given: Model | None, init: Model | None, backend: str) -> Model | None:
+    """The model that the new stage builds on, if any."""
+    if init is not None and "parser" in init._about:
+        return Model("pipeline", init._stages[:-1], init._about["parser"])
+    return given or (load(recipe.parser, backend=backend) if recipe.parser else None)
+
+
+def _stages_before(stage: Stage, parser: Model) -> list[Stage]:
+    """The parser's stages, but for any that the new stage takes the place of."""
+    return [own for own in parser._stages if set(own.task.writes).isdisjoint(stage.task.writes)]
 
 
 def _credits(model: Model) -> dict[str, Any]:
@@ -237,42 +230,3 @@ def _check_fine_tuning(init: Model, task: str, preset: str | None, tables: objec
         raise InputError(
             "a fine-tuned model keeps its preset, lexicon, closed tags, rules and parser"
         )
-
-
-def _same_columns(init: Model, tags: str | Sequence[str] | None, data: list[Sentence]) -> list[str]:
-    """The tag columns of the model to fine-tune. Tags from a one-tag format move into them."""
-    task = init._stages[-1].task
-    if tags is not None and set(_names(tags)) != set(task.tag_columns):
-        raise InputError(f"the model to fine-tune has the tags {','.join(task.tag_columns)}")
-    for sentence in data if hasattr(task, "tagset") else ():
-        task.tagset.name_lone_tags(sentence)  # type: ignore[attr-defined]
-    return list(task.tag_columns)
-
-
-def _names(names: str | Sequence[str]) -> list[str]:
-    return names.replace(",", " ").split() if isinstance(names, str) else list(names)
-
-
-def _sentences(corpus: Corpus, role: str, task: str) -> list[Sentence]:
-    sentences = []
-    for sentence in flatten(corpus):
-        if sentence.words or (task == "compress" and split_words(sentence.text or "")):
-            check_lengths(sentence)
-            sentences.append(copy(sentence))
-        elif sentence.text and not sentence.text.isspace():
-            raise InputError(f"{locate(sentence)}: {role} data needs words, not raw text")
-    if not sentences:
-        raise InputError(f"the {role} data holds no sentences")
-    return sentences
-
-
-def _tag_columns(named: str | Sequence[str] | None, corpus: list[Sentence]) -> tuple[str, ...]:
-    filled = [name for name in TAG_COLUMNS if any(getattr(s, name) for s in corpus)]
-    columns = [name for name in filled if name != "feats"] if named is None else _names(named)
-    for name in columns:
-        check_choice("tag column", name, TAG_COLUMNS)
-    if not columns or not set(columns) <= set(filled):
-        missing = " or ".join(sorted(set(columns) - set(filled)) or ["upos", "xpos"])
-        has = f"; it has {' and '.join(filled)}" if filled else ""
-        raise InputError(f"{locate(corpus[0])}: the training data has no {missing} tags{has}")
-    return tuple(name for name in TAG_COLUMNS if name in columns)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from zpar_py.data.arrays import Ints, Weights
+from zpar_py.data.arrays import Ints
 from zpar_py.engine.layout import Layout
 from zpar_py.engine.settings import SCALE
+from zpar_py.engine.weights import Weights
 from zpar_py.model.stage import Stage
 
 

@@ -28,7 +28,7 @@ class Category(NamedTuple):
                 f"({part})" if part.slash else str(part) for part in (self.result, self.argument)
             )
             text = self.slash.join(parts)
-        return text + _CONJUNCT * self.is_conjunct
+        return text + _CONJUNCT if self.is_conjunct else text
 
     def fits(self, other: Category | None) -> bool:
         """Whether the two are the same but for their features."""

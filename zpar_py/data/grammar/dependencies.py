@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from zpar_py.data.grammar import phrases
 from zpar_py.data.grammar.categories import Category, parse
-from zpar_py.data.sentence import Node, Sentence
+from zpar_py.data.grammar.phrases import Node
+from zpar_py.data.sentence import Sentence, checked_tree
 
 _PUNCTUATION = frozenset([",", ".", ":", ";", "LRB", "RRB", "LQU", "RQU", "conj"])
 # Their own subject, and not their object, is the subject of their complement.
@@ -81,7 +82,7 @@ def dependencies(sentence: Sentence) -> set[Dependency]:
                 break
         return sign
 
-    phrases.fold(phrases.check(sentence), of_word, _combine)
+    phrases.fold(checked_tree(sentence), of_word, _combine)
     return {
         Dependency(word, categories[word], slot, argument)
         for word, slot, variable in slots

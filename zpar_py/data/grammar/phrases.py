@@ -4,10 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
-
-from zpar_py.data.sentence import LEAF, Node, Sentence, locate
-from zpar_py.errors import InputError
+from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
 
@@ -15,6 +12,18 @@ TEMPORARY = "*"  # after the label of a node that binarisation made
 ROOT_LABELS = ("", "ROOT", "TOP", "S1")
 FRAGMENTS = "FRAGMENTS"  # the label over the parts of a derivation that is not whole
 _FUNCTION_TAGS = re.compile(r"(?<=.)[-=].*")
+
+
+class Node(NamedTuple):
+    """A phrase over the `n_children` subtrees that come before it in post-order, or with none, the
+    next word. `head` counts its head child from 0, where that is known."""
+
+    label: str
+    n_children: int
+    head: int | None = None
+
+
+LEAF = Node("", 0)
 
 
 def fold(
@@ -32,14 +41,14 @@ def fold(
     return stack[0]
 
 
-def check(sentence: Sentence) -> list[Node]:
-    """The sentence's tree, once it has been shown to be one tree over its words."""
-    depth = 0
-    for node in sentence.tree or ():
-        depth = depth + 1 - node.n_children if 0 <= node.n_children <= depth else -len(sentence) - 1
-    if not sentence.tree or depth != 1 or sentence.tree.count(LEAF) != len(sentence):
-        raise InputError(f"{locate(sentence)}: there is no phrase-structure tree over the words")
-    return sentence.tree
+def is_tree(nodes: Sequence[Node], n_words: int) -> bool:
+    """Whether the nodes make one tree over so many words."""
+    n_subtrees = 0
+    for node in nodes:
+        if not 0 <= node.n_children <= n_subtrees:
+            return False
+        n_subtrees += 1 - node.n_children
+    return n_subtrees == 1 and nodes.count(LEAF) == n_words
 
 
 def spans(tree: Sequence[Node]) -> Iterator[tuple[Node, int, int]]:
@@ -94,7 +103,7 @@ def binarise(tree: Sequence[Node]) -> list[Node]:
             head, temporary = node.head or 0, node.label + TEMPORARY
             for child in children[head + 1 : -1]:
                 after[child].append(Node(temporary, 2, 0))
-            sides = [0] * (head < node.n_children - 1) + [1] * head
+            sides = ([0] if head < node.n_children - 1 else []) + [1] * head
             after[i] = [Node(temporary, 2, side) for side in sides[:-1]]
             after[i].append(Node(node.label, 2, sides[-1]))
     return [node for nodes in after.values() for node in nodes]

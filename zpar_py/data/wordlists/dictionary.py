@@ -10,11 +10,10 @@ import regex
 
 from zpar_py.data import unicode
 from zpar_py.data.arrays import Flags, Ints
-from zpar_py.data.characters import Characters
+from zpar_py.data.characters import FORBIDDEN, FORCED, Characters
 from zpar_py.data.sentence import BLANK, WHITESPACE, split_words
 from zpar_py.data.wordlists.matcher import Matcher
 from zpar_py.errors import InputError
-from zpar_py.tasks.segment.system import FORBIDDEN, FORCED
 
 MAX_LENGTH = 1000  # of an entry
 Entry = tuple[int, str, str]  # its number, its word, and its tag or BLANK

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from zpar_py.data.arrays import Ints, Keys
+from zpar_py.data.arrays import Ints
 from zpar_py.data.characters import Characters
-from zpar_py.data.spelling import hash_words
+from zpar_py.data.spelling import Spelling, hash_words
 from zpar_py.data.wordlists.matcher import Matcher
 
 MAX_LENGTH = 6  # features tell no longer matches apart by length
@@ -50,9 +50,9 @@ class Lexicon:
         matcher = Matcher([word for group in groups for word in group])
         return matcher, {"band": np.repeat(bands, sizes), "listed": np.repeat(tags, sizes)}
 
-    def word_columns(self, hashes: Keys) -> dict[str, Ints]:
+    def word_columns(self, spelling: Spelling) -> dict[str, Ints]:
         matcher, classes = self._tables
-        numbers = matcher.index.find(hashes)
+        numbers = matcher.index.find(np.asarray(spelling.column("w")))
         return {name: values[numbers] for name, values in classes.items()}
 
     def character_columns(self, text: Characters) -> dict[str, Ints]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from zpar_py.data.arrays import Ints, Keys, bounds_of
 from zpar_py.data.characters import Characters
-from zpar_py.data.spelling import FACTORS, N_PLACES, Words
+from zpar_py.data.spelling import FACTORS, N_PLACES, Spelling
 
 
 class Index:
@@ -39,19 +39,19 @@ class Matcher:
     """Finds the words of a list in raw text. If it `folds`, full-width and plain forms match."""
 
     def __init__(self, words: Sequence[str], folds: bool = True) -> None:
-        batch = Words([words])
-        self.folds, codes = folds, batch.folded if folds else batch.codes
-        self.index = Index(batch.hashes(codes))
-        self.lengths = np.append(0, batch.lengths).astype(np.int32)
+        spelling = Spelling.of(words)
+        self.folds, codes = folds, spelling.folded if folds else spelling.codes
+        self.index = Index(spelling.hashes(codes))
+        self.lengths = np.append(0, spelling.lengths).astype(np.int32)
         # A filter on the words' beginnings: few places in a text need more than a look at it.
         self.bits = max(len(codes).bit_length() + 1, 10)
         self.begins_word = np.zeros(1 << self.bits, np.bool_)
-        self.max_length = int(batch.lengths.max(initial=0))
+        self.max_length = int(spelling.lengths.max(initial=0))
         live, hashes = np.arange(len(words)), np.zeros(len(words), np.uint64)
         for i in range(self.max_length):
-            longer = batch.lengths[live] > i
+            longer = spelling.lengths[live] > i
             live = live[longer]
-            hashes = hashes[longer] + codes[batch.starts[live] + i] * _factor(i)
+            hashes = hashes[longer] + codes[spelling.starts[live] + i] * _factor(i)
             self.begins_word[_first_bits(hashes, self.bits)] = True
 
     def matches(self, text: Characters) -> Iterator[tuple[int, Ints, Ints]]:

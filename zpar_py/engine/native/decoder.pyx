@@ -16,7 +16,8 @@ from zpar_py.engine.native.memory cimport Buffer, allocate
 
 import numpy as np
 
-from zpar_py.data.arrays import Decoded, Paths, bounds_of
+from zpar_py.data.arrays import Paths, bounds_of
+from zpar_py.engine.problem import Decoded
 
 cdef enum:
     N_LANES = 3
@@ -53,9 +54,9 @@ cdef class Decoder:
         self.new_system, self.extractor, self.table = new_system, extractor, table
         self.search, self.unit = search, unit
 
-    def decode(self, batch, int n_best=1):
+    def decode(self, problem, int n_best=1):
         """Up to `n_best` analyses of each sentence, best first."""
-        self.sentences = Sentences(batch, self.extractor.plan)
+        self.sentences = Sentences(problem, self.extractor.plan)
         cdef Py_ssize_t n_sentences = self.sentences.size
         cdef int n_lanes = min(n_sentences, N_LANES if self.search.beam_size < WIDE else 1), i
         cdef Lane lanes[N_LANES]
@@ -68,15 +69,15 @@ cdef class Decoder:
         self.n_best = n_best
         self.n_begun = self.n_finished = self.n_actions = self.n_scores = 0
         self.results = <Result*>allocate(memory, n_sentences * sizeof(Result))
-        self.actions = Buffer(2 * batch.columns.shape[1] * sizeof(int32_t))
+        self.actions = Buffer(2 * problem.columns.shape[1] * sizeof(int32_t))
         self.scores = Buffer(n_sentences * sizeof(int64_t))
         with nogil:
             self.take_turns(lanes, n_lanes)
         return self.in_order(n_sentences)
 
-    def rivals(self, batch):
+    def action_scores(self, problem):
         """The score of every action, legal or not, at each step of each sentence's best path."""
-        paths = self.decode(batch).paths
+        paths = self.decode(problem).paths
         cdef const int32_t[::1] steps = paths.actions
         cdef const int64_t[::1] bounds = paths.bounds
         cdef int n_actions = self.extractor.n_actions, action

@@ -6,10 +6,11 @@ from libc.stdint cimport uint32_t
 from zpar_py.engine.native.kernels cimport padded
 from zpar_py.engine.native.memory cimport allocate
 
+from zpar_py.data import hashing
+from zpar_py.data.hashing import scramble
 from zpar_py.engine import templates as language
-from zpar_py.engine.templates import scramble
 
-cdef uint64_t GOLDEN = language.GOLDEN
+cdef uint64_t GOLDEN = hashing.GOLDEN
 assert (MAX_ATOMS, MAX_SPAN) == (language.MAX_ATOMS, language.MAX_SPAN)
 
 cdef enum:

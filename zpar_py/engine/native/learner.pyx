@@ -14,14 +14,14 @@ from zpar_py._beam cimport Beam
 from zpar_py.engine.native.features cimport Dropout, Extractor
 from zpar_py.engine.native.kernels cimport prefetch
 from zpar_py.engine.native.memory cimport allocate
-from zpar_py.engine.native.update cimport Critic, Edit, Update
+from zpar_py.engine.native.update cimport ViolationFinder, Edit, Update
 from zpar_py.engine.native.weights cimport Table, home, start_of
 
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from zpar_py.engine.templates import GOLDEN as _GOLDEN
+from zpar_py.data.hashing import GOLDEN as _GOLDEN
 
 
 cdef extern from "atomics.h" nogil:
@@ -38,10 +38,10 @@ cdef enum:
 
 @cython.final
 cdef class Learner:
-    """Learns from the sentences of `batch` and their `gold` actions, with a system per thread."""
+    """Learns from the sentences of `problem` and their `gold` actions, with a system per thread."""
 
     cdef Table table
-    cdef list critics
+    cdef list finders
     cdef list memory
     cdef PyObject** updates  # an Update for each sentence of a mini-batch
     cdef int64_t batch_size
@@ -55,10 +55,10 @@ cdef class Learner:
     cdef const int64_t[::1] order
     cdef int64_t n_claimed, n_judged, n_applied, n_failed, n_wrong
 
-    def __init__(self, systems, Extractor extractor, search, learning, batch, gold):
+    def __init__(self, systems, Extractor extractor, search, learning, problem, gold):
         self.table = Table(extractor.n_actions)
-        self.critics = [
-            Critic(Beam(system, extractor, self.table, search, 1), learning)
+        self.finders = [
+            ViolationFinder(Beam(system, extractor, self.table, search, 1), learning)
             for system in systems[: learning.batch_size]
         ]
         self.batch_size = learning.batch_size
@@ -67,9 +67,9 @@ cdef class Learner:
         self.updates = <PyObject**>allocate(self.memory, self.batch_size * sizeof(PyObject*))
         for i in range(self.batch_size):
             self.updates[i] = <PyObject*>self.memory[i]
-        self.sentences = Sentences(batch, extractor.plan)
+        self.sentences = Sentences(problem, extractor.plan)
         self.gold, self.gold_bounds = gold
-        if len(gold.bounds) != len(batch.bounds) or np.max(gold.bounds) > len(gold.actions):
+        if len(gold.bounds) != len(problem.bounds) or np.max(gold.bounds) > len(gold.actions):
             raise ValueError("there must be one sequence of gold actions for each sentence")
 
     def restore(self, weights, totals, n_seen):
@@ -83,9 +83,9 @@ cdef class Learner:
             raise IndexError("no such sentence")
         self.order = order
         self.n_claimed = self.n_judged = self.n_applied = self.n_failed = self.n_wrong = 0
-        with ThreadPoolExecutor(len(self.critics)) as pool:
-            others = [pool.submit(self.work, critic) for critic in self.critics[1:]]
-            self.work(self.critics[0])
+        with ThreadPoolExecutor(len(self.finders)) as pool:
+            others = [pool.submit(self.work, finder) for finder in self.finders[1:]]
+            self.work(self.finders[0])
             for other in others:
                 other.result()
         self.n_seen += len(order)
@@ -95,16 +95,16 @@ cdef class Learner:
         """The present weights, and the total of each; an entry is left out if both are 0."""
         return self.table.export()
 
-    def work(self, Critic critic):
+    def work(self, ViolationFinder finder):
         try:
             with nogil:
-                while self.take_turn(critic):
+                while self.take_turn(finder):
                     pass
         except BaseException:
             fetch_add(&self.n_failed, 1)
             raise
 
-    cdef int take_turn(self, Critic critic) except -1 nogil:
+    cdef int take_turn(self, ViolationFinder finder) except -1 nogil:
         """Judge the next sentence. Returns false when none is left."""
         cdef int64_t turn = fetch_add(&self.n_claimed, 1), first = turn - turn % self.batch_size
         cdef int64_t stop = min(first + self.batch_size, <int64_t>self.order.shape[0]), number, i
@@ -115,7 +115,7 @@ cdef class Learner:
                 return False
             yield_processor()
         number = self.order[turn]
-        critic.judge(
+        finder.judge(
             self.sentences.at(number),
             &self.gold[self.gold_bounds[number]],
             self.gold_bounds[number + 1] - self.gold_bounds[number],

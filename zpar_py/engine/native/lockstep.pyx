@@ -12,7 +12,7 @@ from zpar_py.engine.native.kernels cimport LANES
 
 import numpy as np
 
-from zpar_py.data.arrays import Frontier, Survivors
+from zpar_py.engine.problem import Frontier, Survivors
 
 
 @cython.final
@@ -22,7 +22,7 @@ cdef class Lockstep:
     cdef object new_system, table, search, unit
     cdef Extractor extractor
     cdef Sentences sentences
-    cdef list beams  # which serve one batch after another
+    cdef list beams  # which serve one problem after another
     cdef list expanded
     cdef Py_ssize_t n_rows
 
@@ -31,8 +31,8 @@ cdef class Lockstep:
         self.search, self.unit = search, unit
         self.beams, self.expanded = [], []
 
-    def begin(self, batch):
-        self.sentences, self.expanded = Sentences(batch, self.extractor.plan), []
+    def begin(self, problem):
+        self.sentences, self.expanded = Sentences(problem, self.extractor.plan), []
         while len(self.beams) < self.sentences.size:
             system = self.new_system()
             self.beams.append(Beam(system, self.extractor, self.table, self.search, self.unit))
@@ -70,18 +70,18 @@ cdef class Lockstep:
                 row += 1
         return Frontier(*places, states, legal)
 
-    def advance(self, advice):
-        """Take a step. `advice` has a score to add for each row and action, and 0 if illegal."""
+    def advance(self, extra_scores):
+        """Take a step. `extra_scores` has one for each row and action, and 0 if illegal."""
         cdef Py_ssize_t n_actions = self.extractor.n_actions, first = 0, n_found = 0, n_rows, i, row
-        advice = advice.reshape(self.n_rows * n_actions)
-        cdef int32_t[::1] padded = np.append(advice, np.zeros(LANES, np.int32))
+        extra_scores = extra_scores.reshape(self.n_rows * n_actions)
+        cdef int32_t[::1] padded = np.append(extra_scores, np.zeros(LANES, np.int32))
         found = np.empty((4, len(self.expanded) * self.search.beam_size), np.int64)
         cdef int64_t[:, ::1] facts = found
         cdef Beam beam
         cdef Link link
         for beam in self.expanded:
             n_rows = beam.n_items
-            for i in range(n_rows):  # the advice takes the place of a learner's penalties
+            for i in range(n_rows):  # the extra_scores takes the place of a learner's penalties
                 beam.scorer.rows[i * beam.scorer.n_rows] = &padded[(first + i) * n_actions]
             beam.scorer.find()
             beam.scorer.finish()

@@ -7,18 +7,18 @@ import numpy as np
 
 @cython.final
 cdef class Sentences:
-    def __init__(self, batch, plan):
-        n_columns, n_tokens = batch.columns.shape
+    def __init__(self, problem, plan):
+        n_columns, n_tokens = problem.columns.shape
         if n_columns != len(plan.columns):
-            raise ValueError("the batch does not have the columns that the templates read")
-        check_bounds(batch.bounds, n_tokens, 1)
-        self.size, self.columns, self.bounds = len(batch.bounds) - 1, batch.columns, batch.bounds
+            raise ValueError("the problem does not have the columns that the templates read")
+        check_bounds(problem.bounds, n_tokens, 1)
+        self.size, self.columns, self.bounds = len(problem.bounds) - 1, problem.columns, problem.bounds
         self.choices = self.choice_bounds = None
-        if batch.choices is not None and len(batch.choices.actions):
-            check_bounds(batch.choices.bounds, len(batch.choices.actions), 0)
-            if len(batch.choices.bounds) != n_tokens + 1:
+        if problem.choices is not None and len(problem.choices.actions):
+            check_bounds(problem.choices.bounds, len(problem.choices.actions), 0)
+            if len(problem.choices.bounds) != n_tokens + 1:
                 raise ValueError("there must be one list of choices for each token")
-            self.choices, self.choice_bounds = batch.choices
+            self.choices, self.choice_bounds = problem.choices
 
     cdef Sentence at(self, Py_ssize_t number) noexcept nogil:
         cdef Py_ssize_t first = self.bounds[number], n_tokens = self.bounds[number + 1] - first

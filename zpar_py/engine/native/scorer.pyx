@@ -14,16 +14,16 @@ from zpar_py.engine.native.kernels cimport LANES, add_row, prefetch
 from zpar_py.engine.native.memory cimport allocate
 from zpar_py.engine.native.weights cimport DENSE, Bucket, Entry, entry_of, find_rows, home, shape_of, start_of
 
-from zpar_py.engine import templates
+from zpar_py.data import hashing
 
-cdef uint64_t GOLDEN = templates.GOLDEN
+cdef uint64_t GOLDEN = hashing.GOLDEN
 
 cdef enum:
     AHEAD = 8  # tokens whose own features are looked up together
     MAX_KEYS = 256  # in flight at a time
 
 
-cdef struct Recall:  # the cache and its next free places, where the compiler can keep them at hand
+cdef struct CacheCursor:  # the cache and its next free places, where the compiler can keep them at hand
     Cached* cache
     int shift
     Signature signature
@@ -78,7 +78,7 @@ cdef class Scorer:
     cdef void begin(self, const int64_t* states, int n_items) noexcept nogil:
         """Point `rows` at the sums of each state. They hold from `finish` until the next call."""
         cdef Group* group
-        cdef Recall recall
+        cdef CacheCursor cursor
         cdef Miss* miss
         cdef Part* part = self.parts
         cdef Py_ssize_t n_fields = self.system.n_fields, n_rows = self.n_rows, number, item
@@ -87,23 +87,23 @@ cdef class Scorer:
         self.first_miss[0] = self.misses
         for number in range(self.extractor.n_groups):
             group = &self.extractor.groups[number]
-            recall = begin_recall(self, group, self.first_miss[number])
+            cursor = open_cursor(self, group, self.first_miss[number])
             if group.parent == NONE:
                 for item in range(n_items):
                     self.rows[item * n_rows + 1 + number] = sums_of(
-                        &recall, states + item * n_fields
+                        &cursor, states + item * n_fields
                     )
             else:  # wanted only where the parent's sums are new
                 miss = self.first_miss[group.parent]
                 while miss < self.first_miss[group.parent + 1]:
-                    part[0] = Part(sums_of(&recall, miss.state), miss.sums, group.width)
+                    part[0] = Part(sums_of(&cursor, miss.state), miss.sums, group.width)
                     part += 1
                     miss += 1
-            self.first_miss[number + 1] = recall.miss
-            if recall.miss > self.first_miss[number]:
-                self.request(group, self.first_miss[number], recall.miss)
+            self.first_miss[number + 1] = cursor.miss
+            if cursor.miss > self.first_miss[number]:
+                self.request(group, self.first_miss[number], cursor.miss)
                 if group.single_token:
-                    self.look_ahead(group, self.first_miss[number].state, recall.miss)
+                    self.look_ahead(group, self.first_miss[number].state, cursor.miss)
         self.last_part = part
 
     cdef void finish(self) noexcept nogil:
@@ -115,14 +115,14 @@ cdef class Scorer:
 
     cdef void look_ahead(self, Group* group, const int64_t* state, Miss* misses) noexcept nogil:
         """Request the group's sums for the tokens that follow, too."""
-        cdef Recall recall = begin_recall(self, group, misses)
+        cdef CacheCursor cursor = open_cursor(self, group, misses)
         cdef int64_t* ahead = self.states_ahead
         cdef int64_t field = group.signature.fields[0], token
         for token in range(state[field] + 1, min(state[field] + 1 + AHEAD, self.system.n_tokens)):
             ahead[field] = token
-            sums_of(&recall, ahead)
+            sums_of(&cursor, ahead)
             ahead += self.system.n_fields
-        self.request(group, misses, recall.miss)
+        self.request(group, misses, cursor.miss)
 
     cdef inline void request(self, Group* group, const Miss* miss, const Miss* stop) noexcept nogil:
         """Clear the new rows of some misses, hash their features, and start to fetch buckets."""
@@ -208,22 +208,22 @@ cdef class Scorer:
             add_row(hit.sums, pool + start_of(hit.row), self.table.width)
 
 
-cdef inline Recall begin_recall(Scorer scorer, const Group* group, Miss* miss) noexcept nogil:
+cdef inline CacheCursor open_cursor(Scorer scorer, const Group* group, Miss* miss) noexcept nogil:
     cdef Signature signature = group.signature
     signature.seed += scorer.generation
-    return Recall(scorer.cache, scorer.cache_shift, signature, group.width, scorer.next_sums, miss)
+    return CacheCursor(scorer.cache, scorer.cache_shift, signature, group.width, scorer.next_sums, miss)
 
 
-cdef inline int32_t* sums_of(Recall* recall, const int64_t* state) noexcept nogil:
+cdef inline int32_t* sums_of(CacheCursor* cursor, const int64_t* state) noexcept nogil:
     """The group's row for `state`. If it is not in the cache, a new one is listed as a miss."""
-    cdef uint64_t signature = sign(&recall.signature, state)
-    cdef Cached* cached = &recall.cache[signature >> recall.shift]
+    cdef uint64_t signature = sign(&cursor.signature, state)
+    cdef Cached* cached = &cursor.cache[signature >> cursor.shift]
     cdef uintptr_t is_new = cached.signature != signature
     cdef int32_t* sums = <int32_t*>(
-        (<uintptr_t>recall.fresh & -is_new) | (<uintptr_t>cached.sums & is_new - 1)
+        (<uintptr_t>cursor.fresh & -is_new) | (<uintptr_t>cached.sums & is_new - 1)
     )
     cached[0] = Cached(signature, sums)
-    recall.miss[0] = Miss(state, sums)
-    recall.miss += is_new
-    recall.fresh += recall.width & -is_new
+    cursor.miss[0] = Miss(state, sums)
+    cursor.miss += is_new
+    cursor.fresh += cursor.width & -is_new
     return sums

@@ -27,7 +27,7 @@ cdef class Update:
     cdef Py_ssize_t n_edits
 
 
-cdef class Critic:
+cdef class ViolationFinder:
     cdef Beam beam
     cdef bint early
     cdef bint max_violation

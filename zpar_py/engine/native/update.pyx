@@ -18,8 +18,8 @@ cdef class Update:
 
 
 @cython.final
-cdef class Critic:
-    """Searches beside the gold actions. A critic serves one thread."""
+cdef class ViolationFinder:
+    """Searches beside the gold actions. A finder serves one thread."""
 
     def __init__(self, Beam beam, learning):
         self.beam = beam

@@ -8,7 +8,7 @@ from zpar_py.engine.native.memory cimport allocate
 
 import numpy as np
 
-from zpar_py.data.arrays import Weights
+from zpar_py.engine.weights import Weights
 
 cdef size_t MAX_POOL_SIZE = <size_t>4 << (32 - PLACE_SHIFT)
 

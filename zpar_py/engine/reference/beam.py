@@ -8,12 +8,13 @@ from itertools import chain, count
 
 import numpy as np
 
-from zpar_py.data.arrays import Batch, Ints, lengths
-from zpar_py.engine.layout import NONE
+from zpar_py.data.arrays import NONE, Ints, lengths
+from zpar_py.engine.problem import Problem
 from zpar_py.engine.reference.features import Dropout, Extractor, Features
 from zpar_py.engine.reference.weights import Table
-from zpar_py.engine.settings import Learning, Search
+from zpar_py.engine.settings import Learning, Search, max_steps
 from zpar_py.engine.system import State, System
+from zpar_py.errors import InputError
 
 
 @dataclass(slots=True)
@@ -52,22 +53,24 @@ class Beam:
         self.merged_fields = extractor.plan.fields
         self.dropout = Dropout()
 
-    def agendas(self, sentence: Batch) -> Iterator[list[Item]]:
+    def agendas(self, sentence: Problem) -> Iterator[list[Item]]:
         """The beam after each step, best first, until its best item is finished."""
         agenda = [self.begin(sentence)]
-        while not self.system.finished(agenda[0].state):
+        for n_steps in count():
+            if self.is_over(agenda, n_steps):
+                return
             agenda = self.branches(agenda)
             agenda = self.advance(agenda, self.score(agenda), NONE)
             yield agenda
 
     def violation(
-        self, sentence: Batch, oracle: list[int], learning: Learning
+        self, sentence: Problem, oracle: list[int], learning: Learning
     ) -> tuple[Item, Item] | None:
         """A gold prefix and a wrong one to update on, or None if search ends on gold."""
         gold = self.begin(sentence)
         agenda, worst = [gold], None
         for n_steps in count():
-            if n_steps >= len(oracle) and self.system.finished(agenda[0].state):
+            if n_steps >= len(oracle) and self.is_over(agenda, n_steps):
                 break
             gold, action = self.follow(gold, oracle[n_steps] if n_steps < len(oracle) else NONE)
             agenda = self.branches(agenda)
@@ -87,16 +90,30 @@ class Beam:
                 worst = (gold, best)
         return None if agenda[0].is_gold else worst
 
+    def is_over(self, agenda: list[Item], n_steps: int) -> bool:
+        if self.system.finished(agenda[0].state):
+            return True
+        if n_steps >= max_steps(self.system.n_tokens):
+            last = self.system.layout.describe([item.action for item in agenda[0].history()[-4:]])
+            raise self.fault(f"search never finishes; its last of {n_steps} actions were {last}")
+        return False
+
+    def fault(self, cause: str) -> InputError:
+        """Only a user's own system can have one."""
+        return InputError(f"{type(self.system).__name__}: {cause}")
+
     def follow(self, item: Item, step: int) -> tuple[Item, int]:
         """The branch and the action of a step. For NONE, they are the IDLE of a finished item."""
         branch, action = divmod(max(step, 0), len(self.move_of))
         item = self.enter(item, branch)
         legal = self.legal(item.state)
+        if step == NONE and not legal:
+            raise self.fault("a finished state must allow one action, an IDLE, if paths differ")
         if step != NONE and action not in legal:
-            raise RuntimeError("the oracle chose an illegal action")
+            raise self.fault("the oracle chose an illegal action")
         return item, legal[0] if step == NONE else action
 
-    def begin(self, sentence: Batch) -> Item:
+    def begin(self, sentence: Problem) -> Item:
         self.columns = sentence.columns
         self.system.begin(sentence)
         state = [NONE] * self.system.layout.n_fields
@@ -139,7 +156,7 @@ class Beam:
         parents = np.repeat(np.arange(len(agenda)), lengths(legal))
         actions = np.fromiter(chain.from_iterable(legal), np.int64)
         if not len(actions):
-            raise RuntimeError("no item of the beam has a legal action")
+            raise self.fault("no item of the beam has a legal action")
         totals = np.array([item.score for item in agenda])[parents] + scores[parents, actions]
 
         # The one total order on candidates: score, then the parent's rank, then the action.

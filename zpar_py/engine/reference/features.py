@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zpar_py.data.arrays import Flags, Ints, Keys
-from zpar_py.engine.layout import NONE
-from zpar_py.engine.templates import GOLDEN, MAX_ATOMS, MAX_SPAN, Atom, Plan
+from zpar_py.data.arrays import NONE, Flags, Ints, Keys
+from zpar_py.data.hashing import GOLDEN
+from zpar_py.engine.templates import MAX_ATOMS, MAX_SPAN, Atom, Plan
 
 _PADDING = Atom(field=0, offset=0, column=NONE, factor=0)
 

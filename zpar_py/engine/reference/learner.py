@@ -6,17 +6,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from zpar_py.data.arrays import Batch, Ints, Keys, Paths, Weights
+from zpar_py.data.arrays import Ints, Keys, Paths
+from zpar_py.data.hashing import scramble
+from zpar_py.engine.problem import Problem
 from zpar_py.engine.reference.beam import Beam, Item
 from zpar_py.engine.reference.features import Dropout, Extractor
 from zpar_py.engine.reference.weights import Table
 from zpar_py.engine.settings import Learning, Search
 from zpar_py.engine.system import System
-from zpar_py.engine.templates import scramble
+from zpar_py.engine.weights import Weights
 
 
 class Learner:
-    """Learns from the sentences of `batch` and their `gold` actions.
+    """Learns from the sentences of `problem` and their `gold` actions.
 
     `systems` holds a system for each thread. The result never depends on their number, and this
     backend uses only one.
@@ -28,12 +30,12 @@ class Learner:
         extractor: Extractor,
         search: Search,
         learning: Learning,
-        batch: Batch,
+        problem: Problem,
         gold: Paths,
     ) -> None:
         self.extractor = extractor
         self.learning = learning
-        self.batch = batch
+        self.problem = problem
         self.gold = gold
         n_actions = len(systems[0].layout.move_of())
         self.weights = Table(n_actions)
@@ -69,7 +71,7 @@ class Learner:
         """Φ(gold prefix) − Φ(wrong prefix), as keys, actions and amounts; None if gold wins."""
         oracle = self.gold.actions[slice(*self.gold.bounds[sentence : sentence + 2])].tolist()
         self.beam.dropout = Dropout(scramble(visit), int(self.learning.dropout * 2**64))
-        violation = self.beam.violation(self.batch.sentence(sentence), oracle, self.learning)
+        violation = self.beam.violation(self.problem.sentence(sentence), oracle, self.learning)
         if violation is None:
             return None
         gold, wrong = map(self.phi, violation)

@@ -7,8 +7,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from zpar_py.data.arrays import Batch, Frontier, Ints, Survivors
-from zpar_py.engine.layout import NONE
+from zpar_py.data.arrays import NONE, Ints
+from zpar_py.engine.problem import Frontier, Problem, Survivors
 from zpar_py.engine.reference.beam import Beam, Item
 from zpar_py.engine.reference.features import Extractor
 from zpar_py.engine.reference.weights import Table
@@ -30,9 +30,9 @@ class Lockstep:
         self.new_system, self.settings = new_system, (extractor, table, search, unit)
         self.layout = extractor.plan.layout
 
-    def begin(self, batch: Batch) -> None:
-        self.beams = [Beam(self.new_system(), *self.settings) for _ in batch.bounds[1:]]
-        self.agendas = [[beam.begin(batch.sentence(i))] for i, beam in enumerate(self.beams)]
+    def begin(self, problem: Problem) -> None:
+        self.beams = [Beam(self.new_system(), *self.settings) for _ in problem.bounds[1:]]
+        self.agendas = [[beam.begin(problem.sentence(i))] for i, beam in enumerate(self.beams)]
 
     def expand(self, sentences: Ints) -> Frontier:
         """The branches of the items of these sentences. The others are over."""
@@ -48,12 +48,12 @@ class Lockstep:
                     rows.append((number, rank, branch.branch, branch.state, legal))
         return Frontier(*map(np.array, zip(*rows)))
 
-    def advance(self, advice: NDArray[np.int32]) -> Survivors:
-        """Take a step. `advice` has a score to add for each row and action, and 0 if illegal."""
+    def advance(self, extra_scores: NDArray[np.int32]) -> Survivors:
+        """Take a step. `extra_scores` has one for each row and action, and 0 if illegal."""
         first, found = 0, []
         for number, branches in self.branches.items():
             beam, stop = self.beams[number], first + len(branches)
-            scores = beam.score(branches) + advice[first:stop]
+            scores = beam.score(branches) + extra_scores[first:stop]
             row_of = {id(branch): row for row, branch in enumerate(branches, first)}
             self.agendas[number], first = beam.advance(branches, scores, NONE), stop
             found += [

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from zpar_py.data.arrays import Ints, Keys, Weights, bounds_of, places_of
+from zpar_py.data.arrays import Ints, Keys, bounds_of, places_of
 from zpar_py.engine.reference.features import Features
+from zpar_py.engine.weights import Weights
 
 if TYPE_CHECKING:
     from scipy import sparse

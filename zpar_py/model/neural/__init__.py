@@ -1,26 +1,5 @@
-"""Neural scorers and their objectives, for the same systems and the same search.
+"""Runs networks with PyTorch. It is imported only for a model or a training that needs it."""
 
-The rest of the package imports this one only for a model or a training that needs it.
-"""
+from zpar_py.model.neural.runtime import torch_threads
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-from zpar_py.errors import BackendError
-
-try:
-    import torch
-except ImportError as error:
-    raise BackendError(
-        f"neural scorers and objectives need PyTorch ({error}). Install the extra `neural`."
-    ) from error
-
-
-@contextmanager
-def torch_threads(count: int) -> Iterator[None]:
-    before = torch.get_num_threads()
-    torch.set_num_threads(count)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(before)
+__all__ = ["torch_threads"]

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from zpar_py.data.arrays import Batch, Ints, Keys
+from zpar_py.data.arrays import NONE, Ints, Keys
 from zpar_py.data.spelling import combine
-from zpar_py.engine.layout import NONE
+from zpar_py.engine.problem import Problem
 from zpar_py.engine.templates import Plan
 from zpar_py.errors import InputError
 from zpar_py.model.neural.lattice import Rows
@@ -40,7 +40,8 @@ class Atoms:
         commonest = uses.most_common(N_CONTEXTS if has_lstms else None)
         self.positions = np.array([position for position, _ in commonest])
         self.columns = sorted({plan.columns[a.column] for a in atoms if a.column != NONE})
-        self.columns += [PAIRS] * (has_lstms and self.by_character)
+        if has_lstms and self.by_character:
+            self.columns.append(PAIRS)
 
         names = {field: name.rpartition(".")[2] for name, field in plan.layout.values.items()}
         self.values: dict[str, list[int]] = {}
@@ -50,26 +51,28 @@ class Atoms:
         tables = {name: table for table, name in enumerate(self.values, len(self.columns))}
         self.arguments = {field: tables[names[field]] for field in joined}
 
-    def column(self, batch: Batch, name: str) -> Ints:
+    def column(self, problem: Problem, name: str) -> Ints:
         if name != PAIRS:
-            return batch.columns[self.plan.columns.index(name)]
-        following = np.roll(batch.columns[0], -1)
-        following[batch.bounds[1:] - 1] = NONE
-        return combine([batch.columns[0].view(np.uint64), following.view(np.uint64)]).view(np.int64)
+            return problem.columns[self.plan.columns.index(name)]
+        following = np.roll(problem.columns[0], -1)
+        following[problem.bounds[1:] - 1] = NONE
+        return combine([problem.columns[0].view(np.uint64), following.view(np.uint64)]).view(
+            np.int64
+        )
 
     def tokens(self, bounds: Ints, rows: Rows) -> Ints:
-        """The token of the batch at each position, or one past the last where there is none."""
+        """The token of the problem at each position, or one past the last where there is none."""
         fields = rows.states[:, self.positions[:, 0]]
         first, stop = bounds[rows.sentences, None], bounds[rows.sentences + 1, None]
         tokens = first + fields + self.positions[:, 1]
         return np.where((fields != NONE) & (tokens >= first) & (tokens < stop), tokens, bounds[-1])
 
-    def vocabularies(self, batch: Batch, states: Iterable[Ints]) -> list[Ints]:
+    def vocabularies(self, problem: Problem, states: Iterable[Ints]) -> list[Ints]:
         """What each column, and then each kind of value, has twice or more in training.
 
         The rest teach the embedding of the unknown.
         """
-        seen: list[list[Ints]] = [[self.column(batch, name)] for name in self.columns]
+        seen: list[list[Ints]] = [[self.column(problem, name)] for name in self.columns]
         seen += [[] for _ in self.values]
         for some in states:
             for parts, fields in zip(seen[len(self.columns) :], self.values.values()):

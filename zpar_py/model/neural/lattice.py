@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from zpar_py.data.arrays import Batch, Flags, Ints, Paths, bounds_of
-from zpar_py.engine.layout import NONE
+from zpar_py.data.arrays import NONE, Flags, Ints, Paths, bounds_of
+from zpar_py.engine.problem import Problem
 
 if TYPE_CHECKING:
     from zpar_py.engine.reference import Lockstep
@@ -48,7 +48,7 @@ class Items(NamedTuple):
 
 
 Record = TypeVar("Record", Rows, Items)
-Advise = Callable[[Rows], NDArray[np.floating]]  # a score for each action, in the engine's units
+ScoreRows = Callable[[Rows], NDArray[np.floating]]  # a score for each action, in the engine's units
 
 
 class Gold(NamedTuple):
@@ -68,11 +68,11 @@ class Gold(NamedTuple):
 
 
 def search(
-    lockstep: Lockstep, batch: Batch, advise: Advise | None, gold: Gold | None = None
+    lockstep: Lockstep, problem: Problem, score_rows: ScoreRows | None, gold: Gold | None = None
 ) -> Iterator[tuple[Rows, Items]]:
     """The rows and the surviving items of each step."""
-    lockstep.begin(batch)
-    live = np.arange(len(batch.bounds) - 1)
+    lockstep.begin(problem)
+    live = np.arange(len(problem.bounds) - 1)
     first = live.copy()  # where each sentence's beam starts, among the last step's items
     made_in = made_by = np.full(len(live), NONE)
     is_gold = np.full(len(live), gold is not None)
@@ -83,13 +83,17 @@ def search(
         numbers, depths = np.arange(n_rows, n_rows + len(at)), np.full(len(at), depth)
         history = n_items + at, made_in[at], made_by[at], is_gold[at]
         rows = Rows(numbers, sentences, depths, *history, states, legal)
-        advice = advise(rows).clip(-LIMIT, LIMIT).round() if advise else np.zeros(legal.shape)
+        extra_scores = (
+            score_rows(rows).clip(-LIMIT, LIMIT).round() if score_rows else np.zeros(legal.shape)
+        )
         wanted = gold.wanted(rows, branches) if gold else np.zeros_like(legal)
         if gold and gold.is_forced:
-            advice = np.where(wanted, 0, np.where(rows.is_gold[:, None], advice - 1, -LIMIT))
+            extra_scores = np.where(
+                wanted, 0, np.where(rows.is_gold[:, None], extra_scores - 1, -LIMIT)
+            )
         n_rows, n_items = n_rows + len(at), n_items + len(is_gold)
 
-        taken, made_by, scores, finished = lockstep.advance((advice * legal).astype(np.int32))
+        taken, made_by, scores, finished = lockstep.advance((extra_scores * legal).astype(np.int32))
         made_in, is_gold, owners = numbers[taken], wanted[taken, made_by], sentences[taken]
         first[live] = starts = owners.searchsorted(live)
         is_over = finished[starts]

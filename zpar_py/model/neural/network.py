@@ -11,8 +11,8 @@ import torch
 from torch import Tensor, from_numpy, nn
 from torch.nn import functional
 
-from zpar_py.data.arrays import Batch, Ints
-from zpar_py.engine.layout import NONE
+from zpar_py.data.arrays import NONE, Ints
+from zpar_py.engine.problem import Problem
 from zpar_py.engine.templates import Plan
 from zpar_py.model.neural.atoms import Atoms, look_up
 from zpar_py.model.neural.lattice import Rows
@@ -40,7 +40,7 @@ class Design(NamedTuple):
 
 
 class Text(NamedTuple):
-    """What each token of a batch, and lastly no token, adds to the hidden layer at each position.
+    """What each token of a problem, and lastly no token, adds to the hidden layer at each position.
 
     It is computed once, and serves all the states that look there (Chen and Manning's trick).
     """
@@ -102,16 +102,16 @@ class Network(nn.Module):
         if design.has_perceptron:
             self.perceptron = nn.Linear(design.hidden + n_outputs, n_outputs)
 
-    def read(self, batch: Batch, dropout: float = 0) -> Text:
+    def read(self, problem: Problem, dropout: float = 0) -> Text:
         columns = [
-            table(from_numpy(look_up(known, self.atoms.column(batch, name))))
+            table(from_numpy(look_up(known, self.atoms.column(problem, name))))
             for name, table, known in zip(self.atoms.columns, self.tables, self.vocabularies)
         ]
         vectors = _dropped(torch.cat(columns, 1), dropout)
         if self.lstms:
-            vectors = _dropped(self.in_context(vectors, batch.bounds), dropout)
+            vectors = _dropped(self.in_context(vectors, problem.bounds), dropout)
         shares = self.from_tokens(torch.cat([vectors, self.absent]))
-        return Text(batch.bounds, shares.view(-1, self.design.hidden))
+        return Text(problem.bounds, shares.view(-1, self.design.hidden))
 
     def in_context(self, vectors: Tensor, bounds: Ints) -> Tensor:
         """Padding follows a sentence in both directions, so it never reaches a token's output."""

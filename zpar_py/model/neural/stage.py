@@ -9,12 +9,15 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from zpar_py.data.arrays import Batch, Decoded, Ints, Paths, bounds_of, lengths
+from zpar_py.data.arrays import Ints, Paths, bounds_of, lengths
+from zpar_py.data.batch import Batch
+from zpar_py.engine.problem import Decoded, Problem
 from zpar_py.engine.settings import SCALE, Search
 from zpar_py.model import modelfile
-from zpar_py.model.neural import lattice, torch_threads
-from zpar_py.model.neural.lattice import Advise, Items, Rows
+from zpar_py.model.neural import lattice
+from zpar_py.model.neural.lattice import Items, Rows, ScoreRows
 from zpar_py.model.neural.network import KINDS, Design, Memory, Network, Text
+from zpar_py.model.neural.runtime import torch_threads
 from zpar_py.model.stage import Stage
 
 if TYPE_CHECKING:
@@ -56,15 +59,15 @@ class NeuralStage(Stage):
         network = {"design": self.network.design._asdict(), "arrays": arrays}
         return super().header() | {"network": network}
 
-    def decode(self, batch: Batch, search: Search, n_best: int = 1) -> Decoded:
+    def decode(self, problem: Problem, search: Search, n_best: int = 1) -> Decoded:
         lockstep = lockstep_of(self, search)
-        paths: list[list[list[int]]] = [[] for _ in batch.bounds[1:]]
+        paths: list[list[list[int]]] = [[] for _ in problem.bounds[1:]]
         scores: list[list[int]] = [[] for _ in paths]
         with torch.inference_mode(), torch_threads(1):
-            for numbers in alike_in_length(np.diff(batch.bounds), search.beam_size):
-                some = batch.take(numbers)
+            for numbers in alike_in_length(np.diff(problem.bounds), search.beam_size):
+                some = problem.take(numbers)
                 levels = lattice.search(
-                    lockstep, some, adviser(self.network, self.network.read(some))
+                    lockstep, some, network_scorer(self.network, self.network.read(some))
                 )
                 items: Items = lattice.joined(items for _, items in levels)
                 ends = np.flatnonzero(items.is_last & items.finished)
@@ -78,16 +81,17 @@ class NeuralStage(Stage):
             bounds_of(lengths(paths)),
         )
 
-    def rivals(self, batch: Batch) -> Ints:
+    def action_scores(self, batch: Batch) -> Ints:
         """The network's scores along the greedy path, for a system without branches."""
-        found = [np.zeros((0, self.task.layout.n_actions), np.int64)] * len(batch.bounds)
+        problem = self.encode(batch)
+        found = [np.zeros((0, self.task.layout.n_actions), np.int64)] * len(problem.bounds)
         lockstep = lockstep_of(self, Search(1))
         with torch.inference_mode(), torch_threads(1):
-            for numbers in alike_in_length(np.diff(batch.bounds), 1):
-                text = self.network.read(some := batch.take(numbers))
-                levels = lattice.search(lockstep, some, adviser(self.network, text))
+            for numbers in alike_in_length(np.diff(problem.bounds), 1):
+                text = self.network.read(some := problem.take(numbers))
+                levels = lattice.search(lockstep, some, network_scorer(self.network, text))
                 rows, _ = lattice.record(levels)
-                scores = adviser(self.network, text)(rows).round().astype(np.int64)
+                scores = network_scorer(self.network, text)(rows).round().astype(np.int64)
                 for i, number in enumerate(numbers):
                     found[number] = scores[rows.sentences == i]
         return np.concatenate(found)
@@ -97,17 +101,17 @@ def lockstep_of(stage: Stage, search: Search) -> Lockstep:
     return stage.backend.Lockstep(stage.system, stage.extractor, stage.table, search, SCALE)
 
 
-def adviser(network: Network, text: Text) -> Advise:
+def network_scorer(network: Network, text: Text) -> ScoreRows:
     """Scores the steps of one search, in turn."""
     memory: Memory | None = None
 
     @torch.no_grad()
-    def advise(rows: Rows) -> NDArray[np.floating]:
+    def score_rows(rows: Rows) -> NDArray[np.floating]:
         nonlocal memory
         scores, _, memory = network(text, rows, memory)
         return (scores[:, 1:] * (network.design.weight * SCALE)).nan_to_num().numpy()
 
-    return advise
+    return score_rows
 
 
 def alike_in_length(sizes: Ints, beam_size: int) -> Iterator[Ints]:

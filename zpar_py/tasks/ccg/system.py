@@ -16,7 +16,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from zpar_py.engine.layout import NONE
+from zpar_py.data.arrays import NONE
 from zpar_py.engine.system import State
 from zpar_py.engine.templates import Templates
 from zpar_py.tasks import shift_reduce
@@ -73,12 +73,10 @@ class Rules:
         self.rules = sorted(map(tuple, rules))
         self.table = np.array(self.rules, np.int64).reshape(len(rules), 4)
         right, left, move, result = self.table.T
-        is_known = (np.minimum(right, result) >= 0) & (self.table[:, [0, 1, 3]] < n_categories).all(
-            1
-        )
-        if not (
-            is_known & np.where(left == NONE, move == UNARY, (left >= 0) & (move // 2 == 1))
-        ).all():
+        is_known = (np.minimum(right, result) >= 0) & (left >= NONE)
+        is_known &= np.max([right, left, result], axis=0) < n_categories
+        has_its_move = np.where(left == NONE, move == UNARY, np.isin(move, [LEFT, RIGHT]))
+        if not (is_known & has_its_move).all():
             raise ValueError("a rule has an unknown category or move")
         self.first_rule = np.searchsorted(right, np.arange(n_categories + 1)).astype(np.int64)
 

@@ -2,55 +2,59 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-from numpy.typing import ArrayLike
-
-from zpar_py.data.arrays import Paths
+from zpar_py.data import layers
+from zpar_py.data.arrays import NONE, Paths
+from zpar_py.data.batch import Batch
 from zpar_py.data.grammar import phrases
-from zpar_py.data.sentence import LEAF, Node, Sentence, copy, locate
-from zpar_py.data.spelling import Words
-from zpar_py.data.wordlists.lexicon import Lexicon
-from zpar_py.engine.backends import Backend
-from zpar_py.engine.layout import NONE
+from zpar_py.data.grammar.phrases import LEAF, Node
+from zpar_py.data.sentence import Sentence, locate
+from zpar_py.engine.backends import twin
 from zpar_py.engine.system import System
 from zpar_py.errors import InputError
-from zpar_py.tasks.base import Guide, Options, WordTask, with_new
 from zpar_py.tasks.ccg import system as ccg
-from zpar_py.tasks.constituents.task import within_unary_limit
-from zpar_py.tasks.tagset import TagSet, collect_tags, tag_columns, with_tags
+from zpar_py.tasks.ccg.narrator import CcgNarrator
+from zpar_py.tasks.ccg.presets import PRESETS
+from zpar_py.tasks.ccg.supertag import Supertag, derivations
+from zpar_py.tasks.examples import report, with_new
+from zpar_py.tasks.narrator import Narrator
+from zpar_py.tasks.recipe import Formats, Recipe
+from zpar_py.tasks.tag.task import Tagging
+from zpar_py.tasks.tagged import TaggedTask
+from zpar_py.tasks.tagset import collect_tags
+from zpar_py.tasks.task import Options, Task
 
 UNKNOWN = ""  # category 0, for a candidate that training never saw, and so no rule takes
 Rule = tuple[int, int, int, int]
 
 
-class Ccg(WordTask):
+class Ccg(TaggedTask):
     """`rules` were read off the training derivations; `ccg.Rules` gives their form."""
 
-    name = "ccg"
-    metrics = ("categories", "lf")
+    name, presets = "ccg", PRESETS
 
     def __init__(
         self,
-        lexicon: Lexicon | None,
         reads: list[str],
         tags: list[list[str]],
         categories: list[str],
         rules: Sequence[Sequence[int]],
     ) -> None:
-        self.tagset, self.tag_columns, self.categories = TagSet(reads, tags), reads, categories
+        super().__init__(reads, tags)
+        self.reads = (*self.reads, layers.CANDIDATES)
+        self.writes, self.categories = (layers.CATEGORIES, layers.TREE), categories
         self.number = {category: number for number, category in enumerate(categories)}
         self.rules = ccg.Rules(rules, len(categories))
         self.branch_of = {rule: i for i, rule in enumerate(self.rules.rules, ccg.FIRST_RULE)}
         self.layout = ccg.LAYOUT
-        self.columns = (*Words.COLUMNS, "p", "u")
 
     @classmethod
     def prepare(cls, corpus: list[Sentence], options: Options) -> tuple[Ccg, list[Sentence]]:
-        corpus = with_tags(with_tags(corpus, ["categories"]), options.tags)
-        corpus = within_unary_limit(corpus, phrases.check)
-        empty = Ccg(None, list(options.tags), collect_tags(corpus, options.tags), [UNKNOWN], [])
+        corpus = derivations(corpus, options)
+        empty = Ccg(list(options.tags), collect_tags(corpus, options.tags), [UNKNOWN], [])
         return empty.extended(None, corpus), corpus
 
     def extended(self, new: Any, examples: list[Sentence]) -> Ccg:
@@ -60,37 +64,40 @@ class Ccg(WordTask):
         number = {category: i for i, category in enumerate(categories)}
         rules = {rule for s in examples for rule in _rules_of(s, number) if rule}
         grammar = {"categories": categories, "rules": sorted(rules.union(self.rules.rules))}
-        return Ccg(None, **self.tables() | grammar)
+        return Ccg(**self.tables() | grammar)
 
     def tables(self) -> dict[str, Any]:
         grammar = {"categories": self.categories, "rules": self.rules.rules}
-        return {"reads": self.tag_columns, "tags": self.tagset.tags, **grammar}
+        return super().tables() | grammar
 
     def describe(self) -> dict[str, Any]:
         return {"categories": len(self.categories) - 1, "rules": len(self.rules.rules)}
 
-    def system(self, backend: Backend) -> System:
-        return backend.twin(ccg.Ccg, self.rules)
+    def system(self, backend: str) -> System:
+        return twin(ccg.Ccg, backend)(self.rules)
 
-    def forget(self, sentence: Sentence) -> None:
-        sentence.tree = sentence.categories = None
+    def metrics(self) -> list[str]:
+        return ["categories", "lf"]
 
-    def question(self, example: Sentence) -> Sentence:
-        """The gold category is always among the candidates, if only as the last."""
-        question = copy(example)
-        pairs = zip(example.candidates or [[]] * len(example), example.categories or ())
-        question.candidates = [with_new(given, [gold]) for given, gold in pairs]
-        self.forget(question)
-        return question
+    def questions(self, examples: Iterable[Sentence], backend: str = "cython") -> Batch:
+        with_gold = (replace(example, candidates=_with_gold(example)) for example in examples)
+        return super().questions(with_gold, backend)
 
-    def own_columns(
-        self, sentences: list[Sentence], view: Words, names: Sequence[str]
-    ) -> Mapping[str, ArrayLike]:
-        return tag_columns(self.tagset, sentences)
+    def to_jack_knife(self, earlier: Task, examples: list[Sentence]) -> list[int]:
+        """Given candidates are kept. Where most are given, so are the tags, which will be too."""
+        lacking = [number for number, example in enumerate(examples) if not example.candidates]
+        if layers.CANDIDATES not in earlier.writes:
+            return list(range(len(examples))) if 2 * len(lacking) > len(examples) else []
+        if len(lacking) < len(examples):
+            report([examples[number] for number in lacking], "without candidates", "given our own")
+        return lacking
 
-    def choices(self, sentences: list[Sentence], view: Words, guide: Guide) -> Paths:
+    def narrator(self, batch: Batch) -> Narrator:
+        return CcgNarrator(batch.sentences()[0], self.categories)
+
+    def choices(self, batch: Batch) -> Paths:
         lists = []
-        for sentence in sentences:
+        for sentence in batch.sentences():
             given = sentence.candidates or []
             if len(given) != len(sentence) or not all(
                 0 < len(c) <= ccg.MAX_CANDIDATES for c in given
@@ -100,10 +107,10 @@ class Ccg(WordTask):
             lists += [[self.number.get(category, 0) for category in listed] for listed in given]
         return Paths.of(lists)
 
-    def oracle(self, sentence: Sentence) -> list[int]:
-        words = zip(self.question(sentence).candidates or (), sentence.categories or ())
+    def oracle(self, example: Sentence) -> list[int]:
+        words = zip(_with_gold(example), example.categories or ())
         steps = []
-        for rule in _rules_of(sentence, self.number):
+        for rule in _rules_of(example, self.number):
             if rule:
                 steps.append(self.layout.step(rule[2], self.branch_of[rule]))
             else:
@@ -111,10 +118,8 @@ class Ccg(WordTask):
                 steps.append(self.layout.step(ccg.SHIFT, 1 + candidates.index(gold)))
         return [*steps, ccg.FINISH]
 
-    def annotate(
-        self, sentences: list[Sentence], view: Words, paths: Paths, system: Any, guide: Guide
-    ) -> None:
-        for sentence, path in zip(filter(None, sentences), paths.lists()):
+    def decode(self, paths: Paths, batch: Batch) -> None:
+        for sentence, path in zip(filter(None, batch.edit(self.writes)), paths.lists()):
             words, categories, tree = iter(sentence.candidates or ()), [], []
             for branch, action in (divmod(step, self.layout.n_actions) for step in path):
                 if action == ccg.SHIFT:
@@ -122,10 +127,18 @@ class Ccg(WordTask):
                     tree.append(LEAF)
                 elif action < ccg.FINISH:
                     result = self.categories[self.rules.rules[branch - ccg.FIRST_RULE][3]]
-                    tree.append(Node(result, 1 + (action != ccg.UNARY), int(action == ccg.RIGHT)))
+                    tree.append(
+                        Node(result, 1 if action == ccg.UNARY else 2, int(action == ccg.RIGHT))
+                    )
             n_fragments = sum(1 - node.n_children for node in tree)
             sentence.tree = tree + [Node(phrases.FRAGMENTS, 2, 0)] * (n_fragments - 1)
             sentence.categories = categories
+
+
+def _with_gold(example: Sentence) -> list[list[str]]:
+    """The candidates, among which the gold category always is, if only as the last."""
+    pairs = zip(example.candidates or [[]] * len(example), example.categories or ())
+    return [with_new(given, [gold]) for given, gold in pairs]
 
 
 def _rules_of(sentence: Sentence, number: Mapping[str, int]) -> list[Rule | None]:
@@ -145,3 +158,12 @@ def _rules_of(sentence: Sentence, number: Mapping[str, int]) -> list[Rule | None
             move = ccg.UNARY if left == NONE else ccg.LEFT + (node.head or 0)
             rules.append((right, left, move, stack[-1]))
     return rules
+
+
+RECIPE = Recipe(
+    "ccg",
+    (Tagging, Supertag, Ccg),
+    Formats("auto", "words", "auto", ("zpar-tree",)),
+    options=("candidates",),
+    is_scored_on_given_input=True,
+)

@@ -5,7 +5,8 @@ State: the decisions so far and the next word, w[0]. KEEP and DROP decide on it.
 
 from __future__ import annotations
 
-from zpar_py.engine.layout import NONE, Layout
+from zpar_py.data.arrays import NONE
+from zpar_py.engine.layout import Layout
 from zpar_py.engine.system import State, System
 from zpar_py.engine.templates import Templates
 

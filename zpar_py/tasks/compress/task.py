@@ -2,30 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
 from typing import Any
 
-from numpy.typing import ArrayLike
-
-from zpar_py.data import annotation, compression
+from zpar_py.data import compression, layers
 from zpar_py.data.arrays import Paths, cut
+from zpar_py.data.batch import Batch
 from zpar_py.data.sentence import Sentence, locate
-from zpar_py.data.spelling import Words
-from zpar_py.data.wordlists.lexicon import Lexicon
-from zpar_py.engine.backends import Backend
+from zpar_py.engine.backends import twin
 from zpar_py.engine.system import System
 from zpar_py.errors import InputError
-from zpar_py.tasks.base import Guide, Options, WordTask, report
 from zpar_py.tasks.compress import system as compressor
+from zpar_py.tasks.compress.narrator import CompressNarrator
+from zpar_py.tasks.compress.presets import PRESETS
+from zpar_py.tasks.examples import report
+from zpar_py.tasks.narrator import Narrator
+from zpar_py.tasks.recipe import Formats, Recipe
+from zpar_py.tasks.task import Options, WordTask
 
 
 class Compress(WordTask):
-    name = "compress"
-    metrics = ("token_f1",)
+    name, presets = "compress", PRESETS
 
-    def __init__(self, lexicon: Lexicon | None) -> None:
+    def __init__(self) -> None:
         self.layout = compressor.LAYOUT
-        self.columns = (*Words.COLUMNS, *annotation.COLUMNS)
+        self.reads, self.writes = (*WordTask.reads, *layers.ARCS), (layers.KEPT,)
 
     @classmethod
     def prepare(cls, corpus: list[Sentence], options: Options) -> tuple[Compress, list[Sentence]]:
@@ -38,33 +38,41 @@ class Compress(WordTask):
             raise InputError(f"{locate(corpus[0])}: no compression is a part of its original")
         others = [sentence for sentence in corpus if not sentence.kept]
         report(others, "whose compression cannot be aligned with the original", "left out")
-        return Compress(None), aligned
+        return Compress(), aligned
 
     def tables(self) -> dict[str, Any]:
         return {}
 
-    def system(self, backend: Backend) -> System:
-        return backend.twin(compressor.Compressor, self.layout)
+    def system(self, backend: str) -> System:
+        return twin(compressor.Compressor, backend)(self.layout)
 
-    def forget(self, sentence: Sentence) -> None:
-        sentence.kept = sentence.compressed = None
+    def forget(self, batch: Batch) -> None:
+        for sentence in batch.edit(self.writes):
+            sentence.kept = sentence.compressed = None
 
-    def own_columns(
-        self, sentences: list[Sentence], view: Words, names: Sequence[str]
-    ) -> Mapping[str, ArrayLike]:
-        return annotation.columns(sentences, view, names)
-
-    def oracle(self, sentence: Sentence) -> list[int]:
-        kept = sentence.kept or compression.kept_words(sentence)
+    def oracle(self, example: Sentence) -> list[int]:
+        kept = example.kept or compression.kept_words(example)
         if kept is None:
             raise LookupError("the compression is not a part of the original")
         return [compressor.KEEP if is_kept else compressor.DROP for is_kept in kept]
 
-    def annotate(
-        self, sentences: list[Sentence], view: Words, paths: Paths, system: Any, guide: Guide
-    ) -> None:
-        found = cut((paths.actions == compressor.KEEP).tolist(), view.bounds)
-        for sentence, kept in zip(sentences, found):
+    def decode(self, paths: Paths, batch: Batch) -> None:
+        found = cut((paths.actions == compressor.KEEP).tolist(), batch.bounds)
+        for sentence, kept in zip(batch.edit(self.writes), found):
             if kept:
                 sentence.kept = kept
                 sentence.compressed = compression.text_of(sentence)
+
+    def narrator(self, batch: Batch) -> Narrator:
+        return CompressNarrator(self.layout, batch.words.tolist())
+
+
+RECIPE = Recipe(
+    "compress",
+    (Compress,),
+    Formats("pairs", "text", "text", ("pairs",)),
+    tags="unused",
+    options=("parser",),
+    parser="en",
+    learns_from_raw_text=True,
+)

@@ -13,7 +13,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import product
 
-from zpar_py.engine.layout import NONE, Layout
+from zpar_py.data.arrays import NONE
+from zpar_py.engine.layout import Layout
 from zpar_py.engine.system import State
 from zpar_py.engine.templates import Templates
 from zpar_py.tasks import shift_reduce

@@ -3,45 +3,47 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
 from typing import Any
 
-from numpy.typing import ArrayLike
-
+from zpar_py.data import layers
 from zpar_py.data.arrays import Paths
+from zpar_py.data.batch import Batch
 from zpar_py.data.grammar import heads, phrases
-from zpar_py.data.sentence import LEAF, Node, Sentence, copy, locate
-from zpar_py.data.spelling import Words
+from zpar_py.data.grammar.phrases import LEAF, Node
+from zpar_py.data.sentence import Sentence, checked_tree, copy
 from zpar_py.data.unicode import is_unspaced
-from zpar_py.data.wordlists.lexicon import Lexicon
-from zpar_py.engine.backends import Backend
+from zpar_py.engine.backends import twin
 from zpar_py.engine.system import System
-from zpar_py.errors import InputError
-from zpar_py.tasks.base import Guide, Options, WordTask, report, with_new
 from zpar_py.tasks.constituents import system as constituents
-from zpar_py.tasks.shift_reduce import MAX_UNARIES
-from zpar_py.tasks.tagset import TagSet, collect_tags, tag_columns, with_tags
+from zpar_py.tasks.constituents.narrator import PhraseNarrator
+from zpar_py.tasks.constituents.presets import PRESETS
+from zpar_py.tasks.examples import with_new
+from zpar_py.tasks.narrator import Narrator
+from zpar_py.tasks.recipe import Formats, Recipe
+from zpar_py.tasks.tag.task import Tagging
+from zpar_py.tasks.tagged import TaggedTask
+from zpar_py.tasks.tagset import collect_tags, with_tags
+from zpar_py.tasks.task import Options
+from zpar_py.tasks.unaries import within_unary_limit
 
 
-class Constituents(WordTask):
+class Constituents(TaggedTask):
     """`root` labels the bracket that the treebank puts around each tree, if it has one."""
 
-    name = "constituents"
-    metrics = ("bracket_f1",)
+    name, presets = "constituents", PRESETS
 
     def __init__(
         self,
-        lexicon: Lexicon | None,
         reads: list[str],
         tags: list[list[str]],
         labels: list[str],
         root: str | None,
         head_rules: heads.Rules,
     ) -> None:
-        self.tagset, self.tag_columns = TagSet(reads, tags), reads
+        super().__init__(reads, tags)
         self.labels, self.root, self.head_rules = labels, root, head_rules
         self.layout = constituents.make_layout(labels)
-        self.columns = (*Words.COLUMNS, "p", "u")
+        self.writes = (layers.TREE,)
         kinds = [
             ("", 1, 0),
             ("", 2, 0),
@@ -68,30 +70,23 @@ class Constituents(WordTask):
             heads.CHINESE if 2 * n_chinese > len(corpus) else heads.ENGLISH
         ) | options.head_rules
         tags, root = collect_tags(corpus, options.tags), Counter(roots).most_common(1)[0][0]
-        return Constituents(None, list(options.tags), tags, labels, root, rules), corpus
+        task = Constituents(list(options.tags), tags, labels, root, rules)
+        return task, list(map(task.with_heads, corpus))  # now, while the tags are still gold
 
     def extended(self, new: Any, examples: list[Sentence]) -> Constituents:
         tables = self.tables()
         tables["labels"] = with_new(self.labels, new.labels)
-        return Constituents(None, **tables)
+        return Constituents(**tables)
 
     def tables(self) -> dict[str, Any]:
         grammar = {"labels": self.labels, "root": self.root, "head_rules": self.head_rules}
-        return {"reads": self.tag_columns, "tags": self.tagset.tags, **grammar}
+        return super().tables() | grammar
 
     def describe(self) -> dict[str, Any]:
-        return {"reads": self.tag_columns, "labels": sorted(self.labels)}
+        return {"reads": self.tagset.names, "labels": sorted(self.labels)}
 
-    def system(self, backend: Backend) -> System:
-        return backend.twin(constituents.Constituents, self.layout)
-
-    def forget(self, sentence: Sentence) -> None:
-        sentence.tree = sentence.categories = None
-
-    def own_columns(
-        self, sentences: list[Sentence], view: Words, names: Sequence[str]
-    ) -> Mapping[str, ArrayLike]:
-        return tag_columns(self.tagset, sentences)
+    def system(self, backend: str) -> System:
+        return twin(constituents.Constituents, backend)(self.layout)
 
     def with_heads(self, sentence: Sentence) -> Sentence:
         """A copy whose tree is plain, and has a head for each phrase."""
@@ -101,31 +96,33 @@ class Constituents(WordTask):
         )
         return found
 
-    def oracle(self, sentence: Sentence) -> list[int]:
-        tree = phrases.binarise(self.with_heads(sentence).tree or [])
+    def oracle(self, example: Sentence) -> list[int]:
+        tree = phrases.binarise(self.with_heads(example).tree or [])
         return [*map(self.action_of.__getitem__, tree), constituents.FINISH]
 
-    def annotate(
-        self, sentences: list[Sentence], view: Words, paths: Paths, system: Any, guide: Guide
-    ) -> None:
-        for sentence, path in zip(filter(None, sentences), paths.lists()):
+    def forget(self, batch: Batch) -> None:
+        batch.put(layers.TREE, None)
+        batch.put(layers.CATEGORIES, None)  # with which the new tree would pass for a derivation
+
+    def decode(self, paths: Paths, batch: Batch) -> None:
+        for sentence, path in zip(filter(None, batch.edit(self.writes)), paths.lists()):
             tree = phrases.unbinarise([self.node_of[a] for a in path if a in self.node_of])
             if self.root is not None and not (tree[-1].n_children and tree[-1].label == self.root):
                 tree.append(Node(self.root, 1, 0))
             sentence.tree = tree
 
+    def narrator(self, batch: Batch) -> Narrator:
+        return PhraseNarrator(self.layout, batch.words.tolist())
+
 
 def _plain(sentence: Sentence) -> tuple[list[Node], str | None]:
-    return phrases.plain(phrases.check(sentence))
+    return phrases.plain(checked_tree(sentence))
 
 
-def within_unary_limit(corpus: list[Sentence], tree_of: Any) -> list[Sentence]:
-    chain = "1" * (MAX_UNARIES + 1)
-    fits = [chain not in "".join("01"[n.n_children == 1] for n in tree_of(s)) for s in corpus]
-    if not any(fits):
-        raise InputError(
-            f"{locate(corpus[0])}: every tree has over {MAX_UNARIES} unary nodes in a row"
-        )
-    too_deep = [sentence for sentence, fit in zip(corpus, fits) if not fit]
-    report(too_deep, f"with over {MAX_UNARIES} unary nodes in a row", "left out")
-    return [sentence for sentence, fit in zip(corpus, fits) if fit]
+RECIPE = Recipe(
+    "constituents",
+    (Tagging, Constituents),
+    Formats("brackets", "words", "brackets", ("zpar-tree",)),
+    options=("head_rules",),
+    is_scored_on_given_input=True,
+)

@@ -2,71 +2,125 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from numpy.typing import ArrayLike
-
 from zpar_py.data import annotation
 from zpar_py.data.arrays import Paths
-from zpar_py.data.sentence import Sentence
-from zpar_py.data.spelling import Words
-from zpar_py.engine.backends import Backend
+from zpar_py.data.batch import Batch
+from zpar_py.data.layers import Layer, as_layer
+from zpar_py.data.sentence import Sentence, check_layers
+from zpar_py.data.spelling import Spelling
+from zpar_py.data.wordlists.lexicon import Lexicon
+from zpar_py.engine.settings import Learning, Search
 from zpar_py.engine.system import System
-from zpar_py.errors import InputError
-from zpar_py.tasks.base import Guide, Options, WordTask, with_new
-
-_METRICS = {"heads": "uas", "labels": "las_full", "kept": "token_f1"}
+from zpar_py.errors import InputError, ModelError
+from zpar_py.tasks.custom.narrator import CustomNarrator
+from zpar_py.tasks.examples import own_word_layers, report, with_new
+from zpar_py.tasks.narrator import Narrator
+from zpar_py.tasks.presets import PRESET_NAMES, Preset
+from zpar_py.tasks.recipe import Formats, Recipe
+from zpar_py.tasks.task import Options, Task, WordTask
+from zpar_py.tasks.walk import Walk
 
 
 class Custom(WordTask):
     """`moves` has the labels of each move. `defined_by` names the class, for messages alone."""
 
-    name = "custom"
+    name, is_compiled = "custom", False
+    presets = dict.fromkeys(PRESET_NAMES, Preset({}, Search(8), Learning(10, "max-violation")))
 
     def __init__(self, system: type[System], moves: dict[str, list[str]], defined_by: str) -> None:
         self.system_class, self.moves = system, moves
         self.layout = replace(system.LAYOUT, moves=moves)
-        self.columns = (*Words.COLUMNS, *annotation.COLUMNS)
-        self.metrics = [_METRICS.get(name, name) for name in system.PREDICTS]
-        if unknown := set(self.layout.columns).difference(self.columns):
-            raise InputError(f"there is no column {min(unknown)!r}, only {' '.join(self.columns)}")
+        self.writes = layers_predicted_by(system)
+        self.reads = [*WordTask.reads]
+        for name in self.layout.columns:
+            if name not in (*Spelling.COLUMNS, *Lexicon.WORD_COLUMNS):
+                self.reads += annotation.layers_read_by(name)
 
     @classmethod
-    def prepare(cls, corpus: list[Sentence], options: Options) -> tuple[Custom, list[Sentence]]:
+    def prepare(cls, corpus: list[Sentence], options: Options) -> tuple[Task, list[Sentence]]:
         system = options.system
         assert system is not None
+        corpus = _annotated(corpus, layers_predicted_by(system))
         moves = {**system.LAYOUT.moves, **system.labels(corpus)}
-        return Custom(system, {move: list(moves[move]) for move in moves}, system.__name__), corpus
+        task = Custom(system, {move: list(moves[move]) for move in moves}, system.__name__)
+        known = [*task.known_columns(has_lexicon=True), *own_word_layers(corpus)]
+        if unknown := set(task.layout.columns).difference(known):
+            raise InputError(f"there is no column {min(unknown)!r}, only {' '.join(known)}")
+        for example in corpus:
+            Walk(task, example).follow(task.oracle(example))
+        return task, corpus
 
-    def extended(self, new: Any, examples: list[Sentence]) -> Custom:
+    def extended(self, new: Any, examples: list[Sentence]) -> Task:
         moves = {move: with_new(self.moves[move], new.moves[move]) for move in self.moves}
         return Custom(self.system_class, moves, self.system_class.__name__)
+
+    def oracle(self, example: Sentence) -> list[int]:
+        system = self.system("numpy")
+        system.n_tokens = len(example)
+        return system.oracle(example)
 
     def tables(self) -> dict[str, Any]:
         return {"moves": self.moves, "defined_by": self.system_class.__name__}
 
+    @classmethod
+    def restore(cls, tables: dict[str, Any], system: type[System] | None) -> Task:
+        if system is None:
+            raise ModelError(
+                f"the model needs its own system; pass the class {tables['defined_by']!r} to load, "
+                f"or name it with --system MODULE:{tables['defined_by']}"
+            )
+        if list(tables["moves"]) != list(system.LAYOUT.moves):
+            raise ModelError(f"the model was not trained with the moves of {system.__name__}")
+        return cls(system, **tables)
+
     def describe(self) -> dict[str, Any]:
         return {"system": self.system_class.__name__}
 
-    def system(self, backend: Backend) -> System:
+    def system(self, backend: str) -> System:
         return self.system_class(self.layout)
 
-    def forget(self, sentence: Sentence) -> None:
-        for name in self.system_class.PREDICTS:
-            setattr(sentence, name, None)
+    def forget(self, batch: Batch) -> None:
+        for sentence in batch.edit(self.writes):
+            for layer in self.writes:
+                sentence.set(layer, None)
 
-    def own_columns(
-        self, sentences: list[Sentence], view: Words, names: Sequence[str]
-    ) -> Mapping[str, ArrayLike]:
-        return annotation.columns(sentences, view, names)
-
-    def oracle(self, sentence: Sentence) -> list[int]:
-        return self.system_class(self.layout).oracle(sentence)
-
-    def annotate(
-        self, sentences: list[Sentence], view: Words, paths: Paths, system: Any, guide: Guide
-    ) -> None:
-        for sentence, path in zip(filter(None, sentences), paths.lists()):
+    def decode(self, paths: Paths, batch: Batch) -> None:
+        system = self.system("numpy")
+        for sentence, path in zip(filter(None, batch.edit(self.writes)), paths.lists()):
+            system.n_tokens = len(sentence)
             system.annotate(sentence, path)
+            check_layers(sentence)
+
+    def narrator(self, batch: Batch) -> Narrator:
+        return CustomNarrator(self.layout, batch.words.tolist())
+
+
+def layers_predicted_by(system: type[System]) -> list[Layer]:
+    if not (isinstance(system, type) and issubclass(system, System)):
+        raise InputError(f"{system!r} is neither the name of a task nor a subclass of System")
+    for name in ("LAYOUT", "TEMPLATES", "PREDICTS"):
+        if not hasattr(system, name):
+            raise InputError(f"{system.__name__} needs the class attribute {name}")
+    for name in ("start", "legal", "apply", "finished", "oracle", "annotate"):
+        if getattr(system, name) is getattr(System, name):
+            raise InputError(f"{system.__name__} needs the method {name}")
+    predicts = system.PREDICTS
+    named = [predicts] if isinstance(predicts, str | Layer) else predicts
+    return [as_layer(layer) for layer in named if layer != "compressed"]
+
+
+def _annotated(corpus: list[Sentence], predicted: list[Layer]) -> list[Sentence]:
+    """The sentences that have any of the layers. If none has, the oracle must work them out."""
+    lacking = [s for s in corpus if all(s.get(layer) is None for layer in predicted)]
+    if len(lacking) == len(corpus):
+        return corpus
+    report(lacking, f"without {' or '.join(layer.name for layer in predicted)}", "left out")
+    return [s for s in corpus if any(s.get(layer) is not None for layer in predicted)]
+
+
+RECIPE = Recipe(
+    "custom", (Custom,), Formats("jsonl", "words", "words"), tags="unused", options=("parser",)
+)

@@ -12,7 +12,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from zpar_py.engine.layout import NONE, Layout
+from zpar_py.data.arrays import NONE
+from zpar_py.engine.layout import Layout
 from zpar_py.engine.system import State, System
 from zpar_py.engine.templates import Templates
 
@@ -23,6 +24,7 @@ MAX_WORDS = BITS * N_MASKS
 
 # Columns. IS_TWIN: equal to the word before. Without a given tree, the last three are NONE.
 IS_TWIN, HEAD, SIZE, LABEL = 1, 2, 3, 4
+IS_HEAD, IS_DEPENDENT, S0_IS_WHOLE = 1, 2, 4  # bits of RELATION: how N stands to S0 in that tree
 
 # A subtree on the stack takes these fields: its head, its size, and its outermost dependents.
 WORD, TAG, N_WORDS, L, L_TAG, L_LABEL, N_LEFT, R, R_TAG, R_LABEL, N_RIGHT, TREE = range(12)
@@ -124,8 +126,11 @@ class Orderer(System):
             state[N_TAG] = self.choice(word, (branch - 1) % MAX_TAGS)
             s0 = state[S0 + WORD]
             if s0 != NONE and self.read(SIZE, s0) != NONE:
-                state[RELATION] = (self.read(HEAD, s0) == word) + 2 * (self.read(HEAD, word) == s0)
-                state[RELATION] += 4 * (state[S0 + N_WORDS] == self.read(SIZE, s0))
+                state[RELATION] = S0_IS_WHOLE if state[S0 + N_WORDS] == self.read(SIZE, s0) else 0
+                if self.read(HEAD, s0) == word:
+                    state[RELATION] += IS_HEAD
+                elif self.read(HEAD, word) == s0:
+                    state[RELATION] += IS_DEPENDENT
 
     def legal(self, state: State) -> None:
         if state[N] != NONE:
@@ -201,7 +206,8 @@ def oracle(
             if heads[s1 - 1] != s0 and (heads[s0 - 1] != s1 or lacking[s0]):
                 break
             dependent = s1 if heads[s1 - 1] == s0 else s0
-            steps.append(FIRST_LEFT + n_labels * (dependent == s0) + labels[dependent - 1])
+            first = FIRST_LEFT + n_labels if dependent == s0 else FIRST_LEFT
+            steps.append(first + labels[dependent - 1])
             lacking[heads[dependent - 1]] -= 1
             stack.remove(dependent)
     return steps

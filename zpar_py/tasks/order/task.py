@@ -3,26 +3,32 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import fields
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from zpar_py.data import annotation, trees
-from zpar_py.data.arrays import Paths
-from zpar_py.data.sentence import BLANK, TAG_COLUMNS, Sentence, copy, locate
-from zpar_py.data.spelling import Words
-from zpar_py.data.wordlists.lexicon import Lexicon
-from zpar_py.engine.backends import Backend
-from zpar_py.engine.layout import NONE
+from zpar_py.data import layers, trees
+from zpar_py.data.arrays import NONE, Paths
+from zpar_py.data.batch import Batch
+from zpar_py.data.layers import TAG_COLUMNS
+from zpar_py.data.sentence import BLANK, Sentence, copy, locate
+from zpar_py.engine.backends import twin
 from zpar_py.engine.system import System
 from zpar_py.errors import InputError
-from zpar_py.tasks.base import Guide, Options, WordTask, report, with_new
+from zpar_py.metrics.generation import OrderScorer
+from zpar_py.metrics.scorer import Scorer
+from zpar_py.tasks.examples import report, with_new
+from zpar_py.tasks.narrator import Narrator
 from zpar_py.tasks.order import system as orderer
+from zpar_py.tasks.order.bags import canonical, has_tree, permute
+from zpar_py.tasks.order.narrator import OrderNarrator
+from zpar_py.tasks.order.presets import PRESETS
 from zpar_py.tasks.order.system import FIRST_LEFT, MAX_TAGS, MAX_WORDS
+from zpar_py.tasks.recipe import Formats, Recipe
 from zpar_py.tasks.tagset import TagSet, collect_tags, fill_tags, tags_of
+from zpar_py.tasks.task import Options, WordTask
 
 
 class _WithTree(Sentence):
@@ -33,23 +39,22 @@ class Order(WordTask):
     """`known` gives the commonest tags of each word in lower case, and of each kind of rare word.
     `root` is None if the training data had no trees."""
 
-    name = "order"
-    metrics = ("bigrams",)
+    name, presets = "order", PRESETS
+    tagset: TagSet
 
     def __init__(
         self,
-        lexicon: Lexicon | None,
         predicts: list[str],
         tags: list[list[str]],
         known: dict[str, list[int]],
         labels: list[str],
         root: str | None,
     ) -> None:
-        self.tagset, self.tag_columns = TagSet(predicts, tags), predicts
+        self.tagset = TagSet.named(predicts, tags)
+        self.writes = (layers.WORDS,)  # with the tags and the tree that it builds on the way
         self.known, self.labels, self.root = known, labels, root
         self.number = {label: number for number, label in enumerate(labels)}
         self.layout = orderer.make_layout(labels)
-        self.columns = (*Words.COLUMNS, *annotation.COLUMNS)
         if not all(0 <= tag < len(tags) for seen in known.values() for tag in seen):
             raise ValueError("a word has an unknown tag")
 
@@ -68,43 +73,51 @@ class Order(WordTask):
         )
         labels = [label for (is_root, label), _ in arcs.most_common() if not is_root] or [BLANK]
         root = next((label for (is_root, label), _ in arcs.most_common() if is_root), None)
-        task = Order(None, columns, tags, _known_tags(corpus, columns, tags), labels, root)
+        task = Order(columns, tags, _known_tags(corpus, columns, tags), labels, root)
         given = [_WithTree(s.words, s.upos, s.xpos, s.feats, s.heads, s.labels) for s in corpus]
         return task, corpus + [sentence for sentence in given if sentence.heads]
 
     def extended(self, new: Any, examples: list[Sentence]) -> Order:
         tags = [list(tag) for tag in with_new(self.tagset.tags, new.tagset.tags)]
-        known = self.known | _known_tags(examples, self.tag_columns, tags)
+        known = self.known | _known_tags(examples, self.tagset.names, tags)
         labels, root = with_new(self.labels, new.labels), new.root or self.root
-        return Order(None, list(self.tag_columns), tags, known, labels, root)
+        return Order(list(self.tagset.names), tags, known, labels, root)
 
     def tables(self) -> dict[str, Any]:
-        tags = {"predicts": self.tag_columns, "tags": self.tagset.tags, "known": self.known}
+        tags = {"predicts": self.tagset.names, "tags": self.tagset.tags, "known": self.known}
         return {**tags, "labels": self.labels, "root": self.root}
 
-    def system(self, backend: Backend) -> System:
-        return backend.twin(orderer.Orderer, self.layout)
+    def system(self, backend: str) -> System:
+        return twin(orderer.Orderer, backend)(self.layout)
 
-    def forget(self, sentence: Sentence) -> None:
+    def scorer(self) -> Scorer:
+        return OrderScorer()
+
+    def metrics(self) -> list[str]:
+        return ["bigrams"]
+
+    def forget(self, batch: Batch) -> None:
         """Put the words in an order that does not depend on the one that they came in."""
-        if len(sentence) > MAX_WORDS:
-            raise InputError(f"{locate(sentence)}: a bag can hold at most {MAX_WORDS} words")
-        self.tagset.name_lone_tags(sentence)
-        trees.check_tree(sentence)
-        if not _has_tree(sentence):
-            sentence.heads = sentence.labels = None
-        _permute(sentence, _canonical(sentence))
+        self.tagset.name_lone_tags(batch)
+        for sentence in batch.edit(self.writes):
+            if len(sentence) > MAX_WORDS:
+                raise InputError(f"{locate(sentence)}: a bag can hold at most {MAX_WORDS} words")
+            trees.check_tree(sentence)
+            if not has_tree(sentence):
+                sentence.heads = sentence.labels = None
+            permute(sentence, canonical(sentence))
 
-    def question(self, example: Sentence) -> Sentence:
-        bag = copy(example) if isinstance(example, _WithTree) else Sentence(example.words)
-        self.forget(bag)
-        return bag
+    def without_answers(self, examples: Iterable[Sentence], backend: str = "cython") -> Batch:
+        """Gold tags and arcs are part of the answer, but for the examples that are given them."""
+        bags = (s if isinstance(s, _WithTree) else Sentence(s.words) for s in examples)
+        return super().without_answers(bags, backend)
 
-    def own_columns(
-        self, sentences: list[Sentence], view: Words, names: Sequence[str]
-    ) -> Mapping[str, ArrayLike]:
+    def narrator(self, batch: Batch) -> Narrator:
+        return OrderNarrator(self.layout, batch.words.tolist(), self.tagset.tags)
+
+    def own_columns(self, batch: Batch, names: Sequence[str]) -> Mapping[str, ArrayLike]:
         rows = []
-        for bag in sentences:
+        for bag in batch.sentences():
             tokens = list(zip(bag.words, tags_of(bag, TAG_COLUMNS)))
             heads, sizes = [cast(int, head) - 1 for head in bag.heads or ()], [1] * len(bag)
             for word in reversed(range(1, len(heads))):
@@ -114,29 +127,28 @@ class Order(WordTask):
                 rows.append(
                     (False, heads[i], sizes[i], self.number.get(label, NONE)) if heads else plain
                 )
-        own = dict(zip(self.layout.columns[1:], np.array(rows, np.int64).reshape(-1, 4).T))
-        return own | annotation.columns(sentences, view, names)
+        return dict(zip(self.layout.columns[1:], np.array(rows, np.int64).reshape(-1, 4).T))
 
-    def choices(self, sentences: list[Sentence], view: Words, guide: Guide) -> Paths:
+    def choices(self, batch: Batch) -> Paths:
         return Paths.of(
-            [[tag + 1 for tag in tags] for s in sentences for tags in self.candidates(s)]
+            [[tag + 1 for tag in tags] for s in batch.sentences() for tags in self.candidates(s)]
         )
 
     def candidates(self, bag: Sentence) -> list[list[int]]:
         """The tags that each word may take."""
         found = []
-        for word, given in zip(bag.words, tags_of(bag, self.tag_columns)):
+        for word, given in zip(bag.words, tags_of(bag, self.tagset.names)):
             seen = self.known.get(word.lower()) or self.known.get(_kind(word)) or [0]
             if fitting := self.tagset.limits(given):
                 seen = [tag for tag in seen if tag in fitting] or fitting
             found.append(seen[:MAX_TAGS])
         return found
 
-    def oracle(self, sentence: Sentence) -> list[int]:
-        is_given, gold = isinstance(sentence, _WithTree), _projective(sentence)
-        order = _canonical(gold if is_given else Sentence(gold.words))
-        bag = self.question(sentence if is_given else gold)
-        tags, shifts = tags_of(gold, self.tag_columns), [0] * len(gold)
+    def oracle(self, example: Sentence) -> list[int]:
+        is_given, gold = isinstance(example, _WithTree), _projective(example)
+        order = canonical(gold if is_given else Sentence(gold.words))
+        (bag,) = self.questions([example if is_given else gold]).sentences()
+        tags, shifts = tags_of(gold, self.tagset.names), [0] * len(gold)
         for place, (word, candidates) in enumerate(zip(order, self.candidates(bag))):
             fits = [self.tagset.tags[tag] == tags[word] for tag in candidates]
             branch = 1 + place * MAX_TAGS + (fits.index(True) if any(fits) else 0)
@@ -145,10 +157,8 @@ class Order(WordTask):
         labels = [self.number.get(label, 0) for label in gold.labels or [BLANK] * len(gold)]
         return orderer.oracle(heads, shifts, labels, len(self.labels))
 
-    def annotate(
-        self, sentences: list[Sentence], view: Words, paths: Paths, system: Any, guide: Guide
-    ) -> None:
-        for bag, path in zip(filter(None, sentences), paths.lists()):
+    def decode(self, paths: Paths, batch: Batch) -> None:
+        for bag, path in zip(filter(None, batch.edit(self.writes)), paths.lists()):
             candidates, order, stack = self.candidates(bag), [], []
             tags: list[tuple[str, ...]] = [()] * len(bag)
             heads, labels = [0] * len(bag), [self.root or BLANK] * len(bag)
@@ -162,23 +172,19 @@ class Order(WordTask):
                     is_right, label = divmod(action - FIRST_LEFT, len(self.labels))
                     word = stack.pop(-1 if is_right else -2)
                     heads[word], labels[word] = stack[-1] + 1, self.labels[label]
-            for column, values in zip(self.tag_columns, zip(*tags)):
+            for column, values in zip(self.tagset.names, zip(*tags)):
                 fill_tags(bag, column, list(values))
             if bag.heads or self.root:
                 bag.heads = [*heads]
                 fill_tags(bag, "labels", labels)
-            _permute(bag, order)
-
-
-def _has_tree(sentence: Sentence) -> bool:
-    return bool(sentence.heads and None not in sentence.heads and sentence.heads.count(0) == 1)
+            permute(bag, order)
 
 
 def _projective(sentence: Sentence) -> Sentence:
     trees.check_tree(sentence)
     lifted = copy(sentence)
     lifted.heads = lifted.labels = None
-    if _has_tree(sentence):
+    if has_tree(sentence):
         lifted.labels = sentence.labels or [BLANK] * len(sentence)
         lifted.heads = [*trees.projectivize(cast("list[int]", sentence.heads), lifted.labels)[0]]
     return lifted
@@ -205,32 +211,4 @@ def _known_tags(
     }
 
 
-def _canonical(sentence: Sentence) -> list[int]:
-    """The words sorted, with equal ones as they stand; or with a tree, its sorted preorder."""
-    labels = sentence.labels or [BLANK] * len(sentence)
-    keys: list[Any] = list(zip(sentence.words, tags_of(sentence, TAG_COLUMNS), labels))
-    if not sentence.heads:
-        return sorted(range(len(keys)), key=keys.__getitem__)
-    dependents = trees.dependents_of(cast("list[int]", sentence.heads))
-    top_down = list(dependents[0])
-    for word in top_down:
-        top_down += dependents[word]
-    preorder: dict[int, list[tuple[Any, int, int]]] = {}  # of each subtree: key, valency, word
-    for word in reversed(top_down):
-        parts = sorted(map(preorder.pop, dependents[word]), key=lambda p: [node[:2] for node in p])
-        preorder[word] = [(keys[word - 1], len(parts), word - 1), *(n for p in parts for n in p)]
-    return [word for _, _, word in preorder[top_down[0]]]
-
-
-def _permute(sentence: Sentence, order: list[int]) -> None:
-    """Reorder the words and their annotation, and drop what held only in the old order."""
-    place = {word + 1: i for i, word in enumerate(order, 1)} | {0: 0}
-    new = Sentence([], score=sentence.score, error=sentence.error)
-    for name in ("words", *TAG_COLUMNS, "labels"):
-        if column := getattr(sentence, name):
-            setattr(new, name, [column[word] for word in order])
-    if sentence.heads:
-        new.heads = [place[sentence.heads[word] or 0] for word in order]
-    new._source = sentence._source and sentence._source._replace(kept=None)
-    for field in fields(sentence):
-        setattr(sentence, field.name, getattr(new, field.name))
+RECIPE = Recipe("order", (Order,), Formats("words", "words", "words"), tags="optional")

@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport int64_t
+from libc.stdint cimport int32_t, int64_t
 
 from zpar_py.engine.native.system cimport System
 
@@ -27,5 +27,8 @@ cdef class ArcEager(System):
         self, int64_t* state, int64_t side, int64_t dependent, int64_t label
     ) noexcept nogil
     cdef void clear(self, int64_t* state, int64_t side) noexcept nogil
-    @cython.locals(action=int64_t, n0=int64_t, s0=int64_t, heads=list, made_by=list, stack=list)
-    cpdef tuple arcs(self, list actions)
+    @cython.locals(action=int32_t, first=int32_t, n0=int32_t, depth=Py_ssize_t)
+    cpdef void arcs(
+        self, const int32_t[::1] actions, int32_t[::1] heads, int32_t[::1] made_by,
+        int32_t[::1] stack,
+    )

@@ -11,8 +11,10 @@ tree. Given arcs are honoured by never burying or popping a word that one of the
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
-from zpar_py.engine.layout import NONE, Layout
+from zpar_py.data.arrays import NONE
+from zpar_py.engine.layout import Layout
 from zpar_py.engine.system import State, System
 from zpar_py.engine.templates import Templates
 
@@ -185,26 +187,32 @@ class ArcEager(System):
             state[field] = NONE
         state[side + VALENCY] = state[side + LABEL_SET] = 0
 
-    def arcs(self, actions: list[int]) -> tuple[list[int], list[int]]:
-        """Each word's head, from 1 and with 0 for the root, and the action that attached it."""
-        heads, made_by = [0] * (len(actions) // 2), [POP_ROOT] * (len(actions) // 2)
-        stack: list[int] = []
-        n0 = 0
-        for action in actions:
+    def arcs(self, actions: Any, heads: Any, made_by: Any, stack: Any) -> None:
+        """Replay the paths of several sentences, laid end to end. `stack` is scratch space.
+
+        Each word gets its head, from 1 in its sentence and 0 for the root, and the action that
+        attached it.
+        """
+        first = n0 = depth = 0
+        for i in range(len(actions)):
+            action = actions[i]
             if action == SHIFT or action >= self.first_right:
-                if action != SHIFT:
-                    heads[n0], made_by[n0] = stack[len(stack) - 1] + 1, action
-                stack.append(n0)
+                heads[n0] = 0 if action == SHIFT else stack[depth - 1] - first + 1
+                made_by[n0] = POP_ROOT if action == SHIFT else action
+                stack[depth] = n0
+                depth += 1
                 n0 += 1
             else:
-                s0 = stack.pop()
+                depth -= 1
                 if action >= FIRST_LEFT:
-                    heads[s0], made_by[s0] = n0 + 1, action
-        return heads, made_by
+                    heads[stack[depth]] = n0 - first + 1
+                    made_by[stack[depth]] = action
+                elif action == POP_ROOT:
+                    first = n0
 
 
 def oracle(heads: Sequence[int], made_by: Sequence[int]) -> list[int]:
-    """The actions that build a projective tree, given in the form that `ArcEager.arcs` returns."""
+    """The actions that build a projective tree, given in the form that `ArcEager.arcs` writes."""
     actions: list[int] = []
     stack: list[int] = []
     # The leftmost word that each word has an arc with: everything above it has to leave the stack.

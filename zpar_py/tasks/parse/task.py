@@ -5,48 +5,45 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import chain
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from zpar_py.data import trees
-from zpar_py.data.arrays import Paths
-from zpar_py.data.sentence import BLANK, Sentence, locate
-from zpar_py.data.spelling import Words
-from zpar_py.data.wordlists.lexicon import Lexicon
-from zpar_py.engine.backends import Backend
-from zpar_py.engine.system import System
-from zpar_py.errors import InputError
-from zpar_py.tasks.base import Guide, Options, WordTask, report, with_new
+from zpar_py.data import layers, trees
+from zpar_py.data.arrays import Flags, Ints, Paths
+from zpar_py.data.batch import Batch
+from zpar_py.data.columns import Labels, Numbers, Vocabulary
+from zpar_py.data.sentence import BLANK, Sentence
+from zpar_py.engine.backends import twin
+from zpar_py.tasks.examples import with_new
+from zpar_py.tasks.narrator import Narrator
 from zpar_py.tasks.parse import given_arcs
 from zpar_py.tasks.parse import system as arc_eager
-from zpar_py.tasks.tagset import TagSet, collect_tags, fill_tags, tag_columns, with_tags
+from zpar_py.tasks.parse.narrator import ParseNarrator
+from zpar_py.tasks.parse.presets import PRESETS
+from zpar_py.tasks.parse.treebank import arcs_of, projective, single_rooted, with_trees
+from zpar_py.tasks.recipe import Formats, Recipe
+from zpar_py.tasks.tagged import TaggedTask
+from zpar_py.tasks.tagset import collect_tags, with_tags
+from zpar_py.tasks.task import Options
 
-# A lifted label gets an action of its own if at least one in this many words has it. The rarer
-# ones would never be predicted, yet they would double the number of actions.
-LIFTED_ODDS = 2_000
 
-
-class Parse(WordTask):
+class Parse(TaggedTask):
     """`left` and `right` are the labels of arcs in each direction, and `root` that of the root."""
 
-    name = "parse"
-    can_keep = True
-    metrics = ("uas", "las_full")
+    name, presets, can_keep, network_weight = "parse", PRESETS, True, 32
 
     def __init__(
         self,
-        lexicon: Lexicon | None,
         reads: list[str],
         tags: list[list[str]],
         left: list[str],
         right: list[str],
         root: str,
     ) -> None:
-        self.reads, self.left, self.right, self.root = reads, left, right, root
-        self.tagset, self.tag_columns = TagSet(reads, tags), reads
+        super().__init__(reads, tags)
+        self.left, self.right, self.root, self.writes = left, right, root, layers.ARCS
         self.root_alone = None if root in (BLANK, *left, *right) else root
         self.layout = arc_eager.make_layout(left, right)
         self.label_of = [root] * arc_eager.FIRST_LEFT + left + right
@@ -55,61 +52,66 @@ class Parse(WordTask):
             for action, label in enumerate(self.label_of)
             if action >= arc_eager.FIRST_LEFT
         }
-        self.columns = (*Words.COLUMNS, "p", "u", *(["f"] if "feats" in reads else []))
+        self.vocabulary = Vocabulary([label.partition(trees.LIFT)[0] for label in self.label_of])
+        self.is_lifted = np.array([trees.LIFT in label for label in self.label_of])
 
     @classmethod
     def prepare(cls, corpus: list[Sentence], options: Options) -> tuple[Parse, list[Sentence]]:
-        corpus = _projective(_single_rooted(with_tags(_with_trees(corpus), options.tags)))
+        corpus = projective(single_rooted(with_tags(with_trees(corpus), options.tags)))
         roots: Counter[str] = Counter()
         left: Counter[str] = Counter()
         right: Counter[str] = Counter()
         for sentence in corpus:
-            for word, (head, label) in enumerate(zip(*_tree(sentence)), 1):
+            for word, (head, label) in enumerate(zip(*arcs_of(sentence)), 1):
                 (roots if head == 0 else left if head > word else right)[label] += 1
         # Each move needs a label, even if the data never made it.
         left, right = left or right or roots, right or left or roots
         tags, root = collect_tags(corpus, options.tags), roots.most_common(1)[0][0]
-        task = Parse(None, list(options.tags), tags, _by_count(left), _by_count(right), root)
+        task = Parse(list(options.tags), tags, _by_count(left), _by_count(right), root)
         return task, corpus
 
     def extended(self, new: Any, examples: list[Sentence]) -> Parse:
         tags = [list(tag) for tag in with_new(self.tagset.tags, new.tagset.tags)]
         left, right = with_new(self.left, new.left), with_new(self.right, new.right)
-        return Parse(None, self.reads, tags, left, right, new.root)
+        return Parse(self.tagset.names, tags, left, right, new.root)
 
     def tables(self) -> dict[str, Any]:
         labels = {"left": self.left, "right": self.right, "root": self.root}
-        return {"reads": self.reads, "tags": self.tagset.tags, **labels}
+        return super().tables() | labels
 
     def describe(self) -> dict[str, Any]:
-        labels = {label.partition(trees.LIFT)[0] for label in self.label_of}
-        return {"reads": self.reads, "labels": sorted(labels - {BLANK})}
+        return {"reads": self.tagset.names, "labels": sorted({*self.vocabulary.names} - {BLANK})}
 
-    def system(self, backend: Backend) -> System:
-        return backend.twin(arc_eager.ArcEager, self.layout)
+    def system(self, backend: str) -> arc_eager.ArcEager:
+        return twin(arc_eager.ArcEager, backend)(self.layout)
 
     def unused_sections(self) -> set[str]:
-        unused = {"feats": "feats" not in self.reads[1:], "coarse": "xpos" not in self.reads[1:]}
+        later = self.tagset.names[1:]
+        unused = {"feats": "feats" not in later, "coarse": "xpos" not in later}
         return {section for section in unused if unused[section]}
 
-    def forget(self, sentence: Sentence) -> None:
-        sentence.heads = sentence.labels = None
+    def lacking(self, batch: Batch, keep: bool) -> Flags | bool:
+        if not batch.has(layers.HEADS):
+            return True
+        for sentence in (sentences := batch.sentences()):
+            trees.check_tree(sentence)
+        return np.array([not (s.heads and s.labels) or None in s.heads for s in sentences])
 
-    def own_columns(
-        self, sentences: list[Sentence], view: Words, names: Sequence[str]
-    ) -> Mapping[str, ArrayLike]:
-        given = np.zeros((len(given_arcs.COLUMNS), view.bounds[-1]), np.int64)
-        for sentence, first in zip(sentences, view.bounds.tolist()):
-            if sentence.heads or sentence.labels:
-                heads = given_arcs.heads_of(sentence, self.root_alone)
-                given[:, first : first + len(heads)] = given_arcs.columns(sentence, heads)
-        return dict(zip(given_arcs.COLUMNS, given)) | tag_columns(self.tagset, sentences)
+    def own_columns(self, batch: Batch, names: Sequence[str]) -> Mapping[str, ArrayLike]:
+        given = np.zeros((len(given_arcs.COLUMNS), batch.bounds[-1]), np.int64)
+        if any(map(batch.has, layers.ARCS)):
+            for sentence, first in zip(batch.sentences(), batch.bounds.tolist()):
+                if sentence.heads or sentence.labels:
+                    heads = given_arcs.heads_of(sentence, self.root_alone)
+                    given[:, first : first + len(heads)] = given_arcs.columns(sentence, heads)
+        return {**dict(zip(given_arcs.COLUMNS, given)), **super().own_columns(batch, names)}
 
-    def choices(self, sentences: list[Sentence], view: Words, guide: Guide) -> Paths | None:
-        if not any(sentence.labels for sentence in sentences):
+    def choices(self, batch: Batch) -> Paths | None:
+        given = batch.labels(layers.LABELS)
+        if given is None:
             return None
-        labels = chain.from_iterable(s.labels or [BLANK] * len(s) for s in sentences)
-        return Paths.of(list(map(self.actions_for, labels)))
+        actions = Paths.of(list(map(self.actions_for, given.vocabulary.names)))
+        return actions.take(given.numbers.astype(np.int64))
 
     def actions_for(self, label: str) -> list[int]:
         """Where training never saw the label on one side, that side's rarest label stands in."""
@@ -122,89 +124,43 @@ class Parse(WordTask):
         if not gold.heads or None in gold.heads or gold.heads.count(0) != 1:
             raise LookupError("there is no whole tree with one root")
         trees.check_tree(gold)
-        heads, labels = trees.projectivize(*_tree(gold))
+        heads, labels = trees.projectivize(*arcs_of(gold))
         known = [a if a in self.label_of else a.partition(trees.LIFT)[0] for a in labels]
         return replace(gold, heads=[*heads], labels=known)
 
-    def oracle(self, sentence: Sentence) -> list[int]:
-        heads, labels = _tree(sentence)
+    def oracle(self, example: Sentence) -> list[int]:
+        heads, labels = arcs_of(example)
         made_by = [
             self.action_of[head > word, label] if head else arc_eager.POP_ROOT
             for word, (head, label) in enumerate(zip(heads, labels), 1)
         ]
         return arc_eager.oracle(heads, made_by)
 
-    def annotate(
-        self, sentences: list[Sentence], view: Words, paths: Paths, system: Any, guide: Guide
-    ) -> None:
-        label_of = self.label_of.__getitem__
-        for sentence, path in zip(filter(None, sentences), paths.lists()):
-            heads, made_by = system.arcs(path)
-            labels = list(map(label_of, made_by))
-            if sentence.heads or sentence.labels:
-                labels = _with_given(labels, sentence)
-            sentence.heads, labels = trees.deprojectivize(heads, labels)  # type: ignore[assignment]
-            fill_tags(sentence, "labels", labels)
+    def decode(self, paths: Paths, batch: Batch) -> None:
+        heads, made_by, stack = np.empty((3, batch.bounds[-1]), np.int32)
+        self.system(batch.backend).arcs(paths.actions.data, heads.data, made_by.data, stack.data)
+        if len(lifted := np.flatnonzero(self.is_lifted.take(made_by))):
+            self.lower(batch, heads, made_by, lifted)
+        batch.put(layers.HEADS, Numbers(heads))
+        batch.fill(layers.LABELS, Labels(self.vocabulary, made_by))
 
+    def lower(self, batch: Batch, heads: NDArray[Any], made_by: NDArray[Any], lifted: Ints) -> None:
+        """Restore the crossing arcs of the `lifted` words, unless their heads were given."""
+        sentences = batch.sentences() if batch.has(layers.HEADS) else None
+        for number in set((batch.bounds.searchsorted(lifted, "right") - 1).tolist()):
+            words = slice(*batch.bounds[number : number + 2])
+            labels = [self.label_of[action] for action in made_by[words].tolist()]
+            for i, head in enumerate(sentences[number].heads or () if sentences else ()):
+                if head is not None:
+                    labels[i] = labels[i].partition(trees.LIFT)[0]
+            heads[words] = trees.deprojectivize(heads[words].tolist(), labels)[0]
 
-def _with_given(labels: list[str], sentence: Sentence) -> list[str]:
-    """The labels, of which none asks to move a word away from its given head."""
-    heads = sentence.heads or [None] * len(labels)
-    return [a if head is None else a.partition(trees.LIFT)[0] for a, head in zip(labels, heads)]
+    def narrator(self, batch: Batch) -> Narrator:
+        return ParseNarrator(self.layout, batch.words.tolist())
 
 
 def _by_count(labels: Counter[str]) -> list[str]:
     return [label for label, _ in labels.most_common()]
 
 
-def _tree(sentence: Sentence) -> tuple[list[int], list[str]]:
-    return cast("list[int]", sentence.heads), sentence.labels or [BLANK] * len(sentence)
-
-
-def _with_trees(corpus: list[Sentence]) -> list[Sentence]:
-    """The sentences with all their heads, and all their labels unless the corpus has none."""
-    labelled = any(sentence.labels for sentence in corpus)
-    whole, headless, unlabelled = [], [], []
-    for sentence in corpus:
-        trees.check_tree(sentence)
-        if sentence.heads is None or None in sentence.heads:
-            headless.append(sentence)
-        elif labelled and BLANK in _tree(sentence)[1]:
-            unlabelled.append(sentence)
-        else:
-            whole.append(sentence)
-    if not whole:
-        raise InputError(f"{locate(corpus[0])}: no sentence has a whole tree to learn from")
-    report(headless, "with missing heads", "left out")
-    report(unlabelled, "with missing labels", "left out")
-    return whole
-
-
-def _single_rooted(corpus: list[Sentence]) -> list[Sentence]:
-    mended, several = [], []
-    for sentence in corpus:
-        heads, _ = _tree(sentence)
-        if heads.count(0) > 1:
-            several.append(sentence)
-            root = heads.index(0) + 1
-            attached = [0 if word == root else head or root for word, head in enumerate(heads, 1)]
-            sentence = replace(sentence, heads=[*attached])
-        mended.append(sentence)
-    report(several, "with several roots", "the later roots were attached to the first")
-    return mended
-
-
-def _projective(corpus: list[Sentence]) -> list[Sentence]:
-    lifted = [trees.projectivize(*_tree(sentence)) for sentence in corpus]
-    counts = Counter(chain.from_iterable(labels for _, labels in lifted))
-    n_words = counts.total()
-    kept = {
-        label: label if count * LIFTED_ODDS >= n_words else label.partition(trees.LIFT)[0]
-        for label, count in counts.items()
-    }
-    crossing = [sentence for sentence, tree in zip(corpus, lifted) if tree[0] != sentence.heads]
-    report(crossing, "with crossing arcs", "these are lifted for training and restored on output")
-    return [
-        replace(sentence, heads=[*heads], labels=[kept[label] for label in labels])
-        for sentence, (heads, labels) in zip(corpus, lifted)
-    ]
+RECIPE = Recipe("parse", (Parse,), Formats("zpar-dep", "tagged", "zpar-dep"))

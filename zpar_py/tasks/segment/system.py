@@ -8,14 +8,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from zpar_py.engine.layout import NONE, Layout
+from zpar_py.data.arrays import NONE
+from zpar_py.data.characters import FORBIDDEN, FORCED
+from zpar_py.engine.layout import Layout
 from zpar_py.engine.system import State, System
 from zpar_py.engine.templates import Templates
 
 SEP, APP = 0, 1  # actions
 NEXT, START, WORD, LENGTH, SINGLE, PREV_START, PREV_WORD, PREV_LENGTH = range(8)  # state
 CHARACTER, BOUNDARY = 0, 1  # columns
-FREE, FORCED, FORBIDDEN = 0, 1, 2  # a boundary before a character; FORCED before the first
 
 MAX_LENGTH = 16  # features tell no longer words apart by length
 # A word is its characters as digits in an odd base above U+10FFFF, cut to so few bits that the next

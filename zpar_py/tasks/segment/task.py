@@ -2,101 +2,120 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import NDArray
 
-from zpar_py.data import unicode
-from zpar_py.data.arrays import Ints, Paths
+from zpar_py.data import layers, unicode
+from zpar_py.data.arrays import Paths
+from zpar_py.data.batch import Batch
 from zpar_py.data.characters import Characters
-from zpar_py.data.sentence import BLANK, Sentence, split_words
+from zpar_py.data.sentence import BLANK, Sentence, WordRows, layers_of, split_words
+from zpar_py.data.strings import Strings
 from zpar_py.data.wordlists.lexicon import Lexicon
-from zpar_py.engine.backends import Backend
+from zpar_py.engine.backends import twin
+from zpar_py.engine.problem import Problem
 from zpar_py.engine.system import System
 from zpar_py.tasks import surface
-from zpar_py.tasks.base import Guide, Options, Task
-from zpar_py.tasks.segment import system as segmenter
+from zpar_py.tasks.narrator import Narrator
+from zpar_py.tasks.recipe import Formats, Recipe
+from zpar_py.tasks.segment import system
+from zpar_py.tasks.segment.narrator import SegmentNarrator
+from zpar_py.tasks.segment.presets import PRESETS
+from zpar_py.tasks.task import Options, Task
 
 
-class Segment(Task[Characters]):
+class Segment(Task):
     """Finds words. `is_spaced` says that the language puts spaces between most of them.
 
     `whole_runs` keeps numbers and runs of Latin letters whole. Chinese needs that, but a language
     in the Latin script must be free to cut them, as in "can" and "not".
     """
 
-    name = "segment"
-    can_keep = True
-    metrics: Sequence[str] = ("word_f1",)
+    name, presets, can_keep, network_weight = "segment", PRESETS, True, 8
 
-    def __init__(self, lexicon: Lexicon | None, whole_runs: bool, is_spaced: bool) -> None:
-        self.lexicon = lexicon
+    def __init__(self, whole_runs: bool, is_spaced: bool) -> None:
         self.whole_runs, self.is_spaced = whole_runs, is_spaced
-        self.layout = segmenter.LAYOUT
-        self.columns = (*Characters.COLUMNS, *(Lexicon.CHARACTER_COLUMNS if lexicon else ()))
+        self.reads, self.writes, self.layout = (), (layers.WORDS,), system.LAYOUT
 
     @classmethod
-    def prepare(cls, corpus: list[Sentence], options: Options) -> tuple[Segment, list[Sentence]]:
+    def prepare(cls, corpus: list[Sentence], options: Options) -> tuple[Task, list[Sentence]]:
         examples = [example for sentence in corpus for example in surface.examples(sentence)]
-        return Segment(options.lexicon, *writing_of(examples)), examples
-
-    def tables(self) -> dict[str, Any]:
-        return {"whole_runs": self.whole_runs, "is_spaced": self.is_spaced}
-
-    def system(self, backend: Backend) -> System:
-        return backend.twin(segmenter.Segmenter, self.layout)
-
-    def unused_sections(self) -> set[str]:
-        unused = set() if self.lexicon else {"lexicon", "lexicon_tags"}
-        return unused if self.is_spaced else unused | {"spaces"}
-
-    def forget(self, sentence: Sentence) -> None:
-        if sentence.words:
-            sentence.text, sentence.words = surface.raw_text(sentence), []
-            sentence.upos = sentence.xpos = sentence.feats = None
-            sentence.heads = sentence.labels = sentence.multiwords = None
-            if sentence._source and sentence._source.format in ("conllu", "conllx"):
-                sentence._source = sentence._source._replace(kept=None)  # the old words' rows
-
-    def view(self, sentences: list[Sentence], guide: Guide) -> Characters:
-        texts = [_spaced(s.words) if s.words else s.text or "" for s in sentences]
-        view = Characters(texts, guide.rules, self.whole_runs)
-        if guide.dictionary:
-            guide.dictionary.impose(view, self.is_spaced)
-        if any(has_words := [bool(sentence.words) for sentence in sentences]):
-            is_free = ~view.settle(has_words)[view.entries[0]]
-            view.entries = view.entries[0][is_free], view.entries[1][is_free]
-        return view
-
-    def own_columns(
-        self, sentences: list[Sentence], view: Characters, names: Sequence[str]
-    ) -> Mapping[str, ArrayLike]:
-        return self.lexicon.character_columns(view) if self.lexicon else {}
+        return Segment(*writing_of(examples)), examples
 
     def as_example(self, gold: Sentence) -> Sentence:
         (example,) = surface.examples(gold, cuts=False)
         return example
 
-    def oracle(self, sentence: Sentence) -> list[int]:
-        return segmenter.oracle(sentence.words)
+    def oracle(self, example: Sentence) -> list[int]:
+        return system.oracle(example.words)
 
-    def annotate(
-        self, sentences: list[Sentence], view: Characters, paths: Paths, system: Any, guide: Guide
-    ) -> None:
-        self.set_words(sentences, view, paths)
+    def unused_sections(self) -> set[str]:
+        return set() if self.is_spaced else {"spaces"}
 
-    def set_words(
-        self, sentences: list[Sentence], view: Characters, paths: Paths
-    ) -> tuple[Ints, Ints]:
-        """Returns the action that began each word, and the bounds of the sentences in words."""
+    def tables(self) -> dict[str, Any]:
+        return {"whole_runs": self.whole_runs, "is_spaced": self.is_spaced}
+
+    def system(self, backend: str) -> System:
+        return twin(system.Segmenter, backend)(self.layout)
+
+    def known_columns(self, has_lexicon: bool) -> list[str]:
+        listed = Lexicon.CHARACTER_COLUMNS if has_lexicon else ()
+        return [*Characters.COLUMNS, *listed, *self.columns]
+
+    def characters(self, batch: Batch) -> Characters:
+        """The text to cut. If the sentences come with words, it can be cut only into those."""
+        if "characters" not in batch.views:
+            rules, dictionary, _ = batch.constraints
+            if batch.has_words():
+                text = Characters(Strings.of([_spaced(s.words) for s in batch.sentences()]))
+                text.settle()
+            else:
+                text = Characters(batch.texts, rules, self.whole_runs)
+                if dictionary:
+                    dictionary.impose(text, self.is_spaced)
+            batch.views["characters"] = text
+        return batch.views["characters"]
+
+    def encode(self, batch: Batch, names: Sequence[str], lexicon: Lexicon | None) -> Problem:
+        text, own = self.characters(batch), dict(self.own_columns(batch, names))
+        if lexicon:
+            own |= lexicon.character_columns(text)
+        columns = np.empty((len(names), text.bounds[-1]), np.int64)
+        for column, name in zip(columns, names):
+            column[:] = own[name] if name in own else text.column(name)
+        return Problem.of(columns, text.bounds, self.choices(batch))
+
+    def decode(self, paths: Paths, batch: Batch) -> None:
+        self.put_words(paths, batch)
+
+    def put_words(self, paths: Paths, batch: Batch) -> NDArray[np.int32]:
+        """Returns the action that began each word."""
         actions = np.delete(paths.actions, paths.bounds[1:] - 1)  # the closing steps
-        starts_word = actions != segmenter.APP
-        found, bounds = view.words(starts_word)
-        for sentence, words in zip(sentences, found):
-            sentence.words = sentence.words or words
-        return actions.take(np.flatnonzero(starts_word)).astype(np.int64), bounds
+        firsts = np.flatnonzero(actions != system.APP)
+        if not batch.has_words():
+            batch.put_words(*self.characters(batch).words(firsts))
+        return actions.take(firsts)
+
+    def forget(self, batch: Batch) -> None:
+        """Go back to raw text, without all that was said of the old words."""
+        if not batch.has_words():
+            return
+        for sentence in filter(None, batch.edit([layers.WORDS])):
+            sentence.text = surface.raw_text(sentence)
+            sentence.words, sentence.multiwords = [], None
+            for layer, _ in layers_of(sentence):
+                sentence.set(layer, None)
+            if sentence._source and isinstance(sentence._source.pass_through, WordRows):
+                sentence._source = sentence._source._replace(pass_through=None)
+
+    def lacking(self, batch: Batch, keep: bool) -> bool:
+        return batch.is_raw
+
+    def narrator(self, batch: Batch) -> Narrator:
+        return SegmentNarrator(self.layout, list(unicode.decode(self.characters(batch).codes)))
 
 
 def _spaced(words: list[str]) -> str:
@@ -110,3 +129,6 @@ def writing_of(examples: list[Sentence]) -> tuple[bool, bool]:
     n_spaces = int(np.count_nonzero(kinds == unicode.SPACE))
     n_latin = int(np.count_nonzero(unicode.TRAITS.take(codes) & unicode.LATIN))
     return 2 * n_latin <= len(codes) - n_spaces, 3 * n_spaces > sum(map(len, examples))
+
+
+RECIPE = Recipe("segment", (Segment,), Formats("words", "text", "words"), tags="unused")

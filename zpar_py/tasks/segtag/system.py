@@ -16,20 +16,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from zpar_py.engine.layout import NONE
+from zpar_py.data.arrays import NONE
+from zpar_py.data.characters import FORBIDDEN, FORCED
 from zpar_py.engine.system import State
 from zpar_py.engine.templates import Templates
 from zpar_py.tasks.segment import system as segmenter
-from zpar_py.tasks.segment.system import (
-    APP,
-    BOUNDARY,
-    FORBIDDEN,
-    FORCED,
-    LENGTH,
-    NEXT,
-    START,
-    Segmenter,
-)
+from zpar_py.tasks.segment.system import APP, BOUNDARY, LENGTH, NEXT, START, Segmenter
 
 END, FIRST_TAG = 2, 3  # actions: SEP(end), then SEP(t) for each tag
 TAG, PREV_TAG, LAST, SINGLE_TAG = range(8, 12)  # state, after the segmenter's

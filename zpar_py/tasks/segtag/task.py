@@ -9,23 +9,27 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from zpar_py.data import unicode
-from zpar_py.data.arrays import Paths, cut
-from zpar_py.data.characters import Characters
+from zpar_py.data import layers, unicode
+from zpar_py.data.arrays import Paths
+from zpar_py.data.batch import Batch
+from zpar_py.data.characters import FORCED
+from zpar_py.data.columns import Labels, Vocabulary
 from zpar_py.data.sentence import BLANK, Sentence
 from zpar_py.data.wordlists.dictionary import Dictionary
-from zpar_py.data.wordlists.lexicon import Lexicon
 from zpar_py.data.wordlists.matcher import Matcher
-from zpar_py.engine.backends import Backend
+from zpar_py.engine.backends import twin
 from zpar_py.engine.system import System
 from zpar_py.errors import InputError
 from zpar_py.tasks import surface
-from zpar_py.tasks.base import Guide, Options, with_new
-from zpar_py.tasks.segment import system as segmenter
+from zpar_py.tasks.examples import with_new
+from zpar_py.tasks.narrator import Narrator
+from zpar_py.tasks.recipe import Formats, Recipe
 from zpar_py.tasks.segment.task import Segment, writing_of
 from zpar_py.tasks.segtag import system as joint
-from zpar_py.tasks.tag.system import Tag
-from zpar_py.tasks.tagset import TagSet, fill_tags, tags_of, with_tags
+from zpar_py.tasks.segtag.narrator import SegTagNarrator
+from zpar_py.tasks.segtag.presets import PRESETS
+from zpar_py.tasks.tagset import Tag, TagSet, distinct_tags, tags_of, with_tags
+from zpar_py.tasks.task import Options, Task
 
 # A tag is closed if its words seen only once make up less than one in this many of its tokens.
 # By Good-Turing, that is also how rarely it will meet a new word.
@@ -36,11 +40,11 @@ class SegTag(Segment):
     """`joint.Pruning` describes the tables, but for `categories`, which lists the characters
     that were seen with each set of tags."""
 
-    name = "segtag"
+    name, presets, network_weight = "segtag", PRESETS, Task.network_weight
+    tagset: TagSet
 
     def __init__(
         self,
-        lexicon: Lexicon | None,
         whole_runs: bool,
         is_spaced: bool,
         predicts: list[str],
@@ -51,14 +55,14 @@ class SegTag(Segment):
         known: dict[str, list[int]],
         categories: list[str],
     ) -> None:
-        super().__init__(lexicon, whole_runs, is_spaced)
+        super().__init__(whole_runs, is_spaced)
         self.predicts, self.tags, self.max_lengths = predicts, tags, max_lengths
         self.known, self.categories = known, categories
-        self.metrics = ("word_f1", *predicts)
-        self.tagset, self.tag_columns = TagSet(predicts, tags), predicts
+        self.tagset = TagSet.named(predicts, tags)
+        self.writes = (layers.WORDS, *self.tagset.columns)
         self.closed = range(n_open, n_open + n_closed)
         self.number = {tag: number for number, tag in enumerate(self.tagset.tags)}
-        self.values = np.array(tags, object).reshape(len(tags), len(predicts)).T
+        self.vocabularies = [Vocabulary(values) for values in zip(*tags)]
         self.pruning = joint.Pruning(
             list(map(" ".join, tags)), n_open, n_closed, max_lengths, known
         )
@@ -67,10 +71,10 @@ class SegTag(Segment):
         for number, characters in enumerate(categories, 1):
             self.category[unicode.encode(characters)[0]] = number
         self.layout = self.pruning.layout
-        self.columns = (*self.columns, "match", "cat")
+        self.columns = ("match", "cat")
 
     @classmethod
-    def prepare(cls, corpus: list[Sentence], options: Options) -> tuple[SegTag, list[Sentence]]:
+    def prepare(cls, corpus: list[Sentence], options: Options) -> tuple[Task, list[Sentence]]:
         corpus = with_tags(corpus, options.tags)
         examples = [example for sentence in corpus for example in surface.examples(sentence)]
         counts = _count_pairs(examples, options.tags)
@@ -83,7 +87,6 @@ class SegTag(Segment):
             max_lengths[i] = max(max_lengths[i], len(word))
         n_open = len(tags) - len(closed)
         task = SegTag(
-            options.lexicon,
             *writing_of(examples),
             list(options.tags),
             list(map(list, tags)),
@@ -95,7 +98,7 @@ class SegTag(Segment):
         )
         return task, examples
 
-    def extended(self, new: Any, examples: list[Sentence]) -> SegTag:
+    def extended(self, new: Any, examples: list[Sentence]) -> Task:
         tags = with_new(self.tags, new.tags)
         number = {tuple(tag): i for i, tag in enumerate(tags)}
         max_lengths = self.max_lengths + [0] * (len(tags) - len(self.tags))
@@ -105,7 +108,7 @@ class SegTag(Segment):
             if word in known or number[tag] in self.closed:
                 known[word] = sorted({*known.get(word, open_tags), number[tag]})
         changed: dict[str, Any] = {"tags": tags, "max_lengths": max_lengths, "known": known}
-        return SegTag(self.lexicon, **self.tables() | changed)
+        return SegTag(**self.tables() | changed)
 
     def tables(self) -> dict[str, Any]:
         return super().tables() | {
@@ -119,57 +122,58 @@ class SegTag(Segment):
         }
 
     def describe(self) -> dict[str, Any]:
-        values = {name: sorted(set(tags)) for name, tags in zip(self.predicts, self.values)}
+        values = {layer.name: sorted(values) for layer, values in self.tagset.values.items()}
         return {**values, "closed_tags": [" ".join(self.tags[tag]) for tag in self.closed]}
 
-    def system(self, backend: Backend) -> System:
-        return backend.twin(joint.Joint, self.pruning)
+    def system(self, backend: str) -> System:
+        return twin(joint.Joint, backend)(self.pruning)
 
-    def own_columns(
-        self, sentences: list[Sentence], view: Characters, names: Sequence[str]
-    ) -> Mapping[str, ArrayLike]:
-        own: dict[str, ArrayLike] = {
-            "match": self.matcher.longest(view),
-            "cat": self.category.take(view.folded),
-        }
-        return {**super().own_columns(sentences, view, names), **own}
+    def oracle(self, example: Sentence) -> list[int]:
+        tags = [self.number[tag] for tag in tags_of(example, self.predicts)]
+        return joint.oracle(example.words, tags)
 
-    def choices(self, sentences: list[Sentence], view: Characters, guide: Guide) -> Paths | None:
-        """The tags that a dictionary or the input gives, at the first character of each word."""
-        starts, numbers = view.entries
-        entry_tags = guide.dictionary.tag_names if guide.dictionary else []
-        given = list(map(self.tagset.of_entry, entry_tags))
-        if any(sentences):
-            has_words = np.repeat([bool(s.words) for s in sentences], np.diff(view.bounds))
-            firsts = np.flatnonzero(has_words & (view.boundary == segmenter.FORCED))
-            starts = np.append(starts, firsts)
-            numbers = np.append(numbers, len(given) + np.arange(len(firsts)))
-            given += [tag for sentence in sentences for tag in tags_of(sentence, self.predicts)]
-        if not len(starts):
+    def own_columns(self, batch: Batch, names: Sequence[str]) -> Mapping[str, ArrayLike]:
+        text = self.characters(batch)
+        return {"match": self.matcher.longest(text), "cat": self.category.take(text.folded)}
+
+    def constrain(self, batch: Batch, keep: bool) -> None:
+        if not keep:
+            self.forget(batch)
+        elif batch.has_words():
+            self.tagset.name_lone_tags(batch)
+            self.tagset.look_up(batch, overrule=False)
+
+    def choices(self, batch: Batch) -> Paths | None:
+        """The tags that the input or a dictionary gives, at the first character of each word."""
+        text, dictionary = self.characters(batch), batch.constraints.dictionary
+        if batch.has_words():
+            blank, starts = Labels.blank(batch.bounds[-1]), np.flatnonzero(text.boundary == FORCED)
+            given, numbers = distinct_tags([batch.labels(c) or blank for c in self.tagset.columns])
+        elif dictionary and len(text.entries[0]):
+            given, (starts, numbers) = (
+                list(map(self.tagset.of_entry, dictionary.tag_names)),
+                text.entries,
+            )
+        else:
             return None
         lists = Paths.of([*map(self.tagset.limits, given), []])
-        which = np.full(len(view.codes), len(given))
+        which = np.full(len(text.codes), len(given))
         which[starts] = numbers
         return Paths(lists.actions + joint.FIRST_TAG, lists.bounds).take(which)
 
-    def oracle(self, sentence: Sentence) -> list[int]:
-        tags = [self.number[tag] for tag in tags_of(sentence, self.predicts)]
-        return joint.oracle(sentence.words, tags)
-
-    def annotate(
-        self, sentences: list[Sentence], view: Characters, paths: Paths, system: Any, guide: Guide
-    ) -> None:
-        raw = [sentence for sentence in sentences if not sentence.words]
-        actions, bounds = self.set_words(sentences, view, paths)
-        for column, values in zip(self.predicts, self.values):
-            found = cut(values.take(actions - joint.FIRST_TAG).tolist(), bounds)
-            for sentence, tags in zip(sentences, found):
-                fill_tags(sentence, column, tags)
-        if guide.dictionary and not self.knows_tags_of(guide.dictionary):
-            self.tagset.look_up(raw, guide.dictionary, overrule=True)
+    def decode(self, paths: Paths, batch: Batch) -> None:
+        was_raw, dictionary = not batch.has_words(), batch.constraints.dictionary
+        tags = self.put_words(paths, batch) - joint.FIRST_TAG
+        for layer, vocabulary in zip(self.tagset.columns, self.vocabularies):
+            batch.fill(layer, Labels(vocabulary, tags))
+        if was_raw and dictionary and not self.knows_tags_of(dictionary):
+            self.tagset.look_up(batch, overrule=True)
 
     def knows_tags_of(self, dictionary: Dictionary) -> bool:
         return set(dictionary.tag_names) <= {BLANK}.union(*self.tagset.values.values())
+
+    def narrator(self, batch: Batch) -> Narrator:
+        return SegTagNarrator(self.layout, super().narrator(batch).tokens, self.tags)
 
 
 def _count_pairs(examples: list[Sentence], columns: Sequence[str]) -> Counter[tuple[str, Tag]]:
@@ -222,3 +226,6 @@ def _categories(counts: Mapping[tuple[str, int], int]) -> list[str]:
     for character in sorted(seen):
         members[frozenset(seen[character])] += character
     return list(members.values())
+
+
+RECIPE = Recipe("segtag", (SegTag,), Formats("tagged", "text", "tagged"), options=("closed_tags",))

@@ -2,87 +2,104 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from zpar_py.data.arrays import Paths, cut
+from zpar_py.data.arrays import Flags, Paths
+from zpar_py.data.batch import Batch
+from zpar_py.data.columns import Labels, Vocabulary
 from zpar_py.data.sentence import Sentence
-from zpar_py.data.spelling import Words
-from zpar_py.data.wordlists.lexicon import Lexicon
-from zpar_py.engine.backends import Backend
+from zpar_py.engine.backends import twin
 from zpar_py.engine.system import System
-from zpar_py.tasks.base import Guide, Options, WordTask, with_new
-from zpar_py.tasks.tag import system as tagger
-from zpar_py.tasks.tagset import TagSet, collect_tags, fill_tags, tags_of, with_tags
+from zpar_py.tasks.examples import with_new
+from zpar_py.tasks.narrator import Narrator
+from zpar_py.tasks.recipe import Formats, Recipe
+from zpar_py.tasks.tag.narrator import TagNarrator
+from zpar_py.tasks.tag.presets import PRESETS
+from zpar_py.tasks.tag.system import Tagger, Trie
+from zpar_py.tasks.tagset import Tag, TagSet, collect_tags, distinct_tags, tags_of, with_tags
+from zpar_py.tasks.task import Options, Task, WordTask
 
 
-class Tag(WordTask):
+class Labeller(WordTask):
+    """Gives each word one of the tags of a `TagSet`. Taggers of any layer build on it."""
+
+    tagset: TagSet
+
+    def __init__(self, tagset: TagSet) -> None:
+        self.tagset, self.trie = tagset, Trie(tagset.tags)
+        self.layout, self.writes = self.trie.layout, tagset.columns
+        # For each column, the value that each action gives it.
+        self.vocabularies = [
+            Vocabulary([node[-1] if len(node) == depth else "" for node in self.trie.nodes])
+            for depth in range(1, len(tagset.columns) + 1)
+        ]
+
+    def system(self, backend: str) -> System:
+        return twin(Tagger, backend)(self.trie)
+
+    def oracle(self, example: Sentence) -> list[int]:
+        return self.trie.oracle(tags_of(example, self.tagset.names))
+
+    def decode(self, paths: Paths, batch: Batch) -> None:
+        for depth, layer in enumerate(self.tagset.columns):
+            actions = paths.actions[depth :: len(self.vocabularies)]
+            batch.fill(layer, Labels(self.vocabularies[depth], actions))
+
+    def narrator(self, batch: Batch) -> Narrator:
+        return TagNarrator(self.trie, batch.words.tolist())
+
+
+class Tagging(Labeller):
     """Each of `tags` has a value for each of the columns in `predicts`."""
 
-    name = "tag"
-    can_keep = True
+    name, presets, can_keep = "tag", PRESETS, True
 
-    def __init__(self, lexicon: Lexicon | None, predicts: list[str], tags: list[list[str]]) -> None:
-        self.lexicon, self.predicts, self.tags = lexicon, predicts, tags
-        self.tagset = TagSet(predicts, tags)
-        self.metrics = self.tag_columns = predicts
-        self.trie = tagger.Trie(self.tagset.tags)
-        self.values = np.array([None, *(prefix[-1] for prefix in self.trie.nodes[1:])], object)
-        self.layout = self.trie.layout
-        self.columns = (*Words.COLUMNS, *(Lexicon.WORD_COLUMNS if lexicon else ()))
+    def __init__(self, predicts: list[str], tags: list[list[str]]) -> None:
+        super().__init__(TagSet.named(predicts, tags))
+        self.tags = tags
         self.actions_for = lru_cache(10_000)(self._actions_for)
 
     @classmethod
-    def prepare(cls, corpus: list[Sentence], options: Options) -> tuple[Tag, list[Sentence]]:
+    def prepare(cls, corpus: list[Sentence], options: Options) -> tuple[Task, list[Sentence]]:
         corpus = with_tags(corpus, options.tags)
-        return Tag(options.lexicon, list(options.tags), collect_tags(corpus, options.tags)), corpus
+        return cls(list(options.tags), collect_tags(corpus, options.tags)), corpus
 
-    def extended(self, new: Any, examples: list[Sentence]) -> Tag:
-        return Tag(self.lexicon, self.predicts, with_new(self.tags, new.tags))
+    def extended(self, new: Any, examples: list[Sentence]) -> Task:
+        return Tagging(self.tagset.names, with_new(self.tags, new.tags))
 
     def tables(self) -> dict[str, Any]:
-        return {"predicts": self.predicts, "tags": self.tags}
+        return {"predicts": self.tagset.names, "tags": self.tags}
 
     def describe(self) -> dict[str, Any]:
-        return {name: sorted(values) for name, values in self.tagset.values.items()}
-
-    def system(self, backend: Backend) -> System:
-        return backend.twin(tagger.Tagger, self.trie)
+        return {layer.name: sorted(values) for layer, values in self.tagset.values.items()}
 
     def unused_sections(self) -> set[str]:
-        unused = {"lexicon": not self.lexicon, "columns": len(self.predicts) == 1}
-        return {section for section in unused if unused[section]}
+        return {"columns"} if len(self.writes) == 1 else set()
 
-    def forget(self, sentence: Sentence) -> None:
-        for name in self.predicts:
-            setattr(sentence, name, None)
+    def constrain(self, batch: Batch, keep: bool) -> None:
+        if keep:
+            self.tagset.name_lone_tags(batch)
+        else:
+            self.forget(batch)
+        self.tagset.look_up(batch, overrule=False)
 
-    def own_columns(
-        self, sentences: list[Sentence], view: Words, names: Sequence[str]
-    ) -> Mapping[str, ArrayLike]:
-        return self.lexicon.word_columns(view.hashes(view.folded)) if self.lexicon else {}
+    def lacking(self, batch: Batch, keep: bool) -> Flags | bool:
+        given = list(map(batch.labels, self.writes))
+        return keep or np.logical_not(self.tagset.are_complete(given, batch.bounds))
 
-    def choices(self, sentences: list[Sentence], view: Words, guide: Guide) -> Paths | None:
-        if not any(getattr(sentence, name) for name in self.predicts for sentence in sentences):
+    def choices(self, batch: Batch) -> Paths | None:
+        if not any(map(batch.has, self.writes)):
             return None
-        given = [tag for sentence in sentences for tag in tags_of(sentence, self.predicts)]
-        return Paths.of(list(map(self.actions_for, given)))
+        blank = Labels.blank(batch.bounds[-1])
+        distinct, which = distinct_tags([batch.labels(layer) or blank for layer in self.writes])
+        return Paths.of(list(map(self.actions_for, distinct))).take(which)
 
-    def _actions_for(self, given: tagger.Tag) -> list[int]:
+    def _actions_for(self, given: Tag) -> list[int]:
         tags = map(self.tagset.tags.__getitem__, self.tagset.limits(given))
         return sorted(set(self.trie.oracle(tags)))
 
-    def oracle(self, sentence: Sentence) -> list[int]:
-        return self.trie.oracle(tags_of(sentence, self.predicts))
 
-    def annotate(
-        self, sentences: list[Sentence], view: Words, paths: Paths, system: Any, guide: Guide
-    ) -> None:
-        for depth, column in enumerate(self.predicts):
-            values = self.values.take(paths.actions[depth :: len(self.predicts)]).tolist()
-            for sentence, tags in zip(sentences, cut(values, view.bounds)):
-                fill_tags(sentence, column, tags)
+RECIPE = Recipe("tag", (Tagging,), Formats("tagged", "words", "tagged", ("zpar-dep",)))

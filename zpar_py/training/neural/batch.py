@@ -9,13 +9,13 @@ import numpy as np
 import torch
 from torch import Tensor, from_numpy
 
-from zpar_py.data.arrays import Batch, Ints, Paths
-from zpar_py.engine.layout import NONE
+from zpar_py.data.arrays import NONE, Ints, Paths
+from zpar_py.engine.problem import Problem
 from zpar_py.engine.settings import SCALE
 from zpar_py.model.neural import lattice
-from zpar_py.model.neural.lattice import Advise, Gold, Items, Rows
+from zpar_py.model.neural.lattice import Gold, Items, Rows, ScoreRows
 from zpar_py.model.neural.network import ERROR, Network, log_totals
-from zpar_py.model.neural.stage import adviser
+from zpar_py.model.neural.stage import network_scorer
 from zpar_py.training.neural import objectives
 from zpar_py.training.neural.sparse import Sparse
 
@@ -29,7 +29,7 @@ _AGAINST_GOLD = {
 }
 
 
-class Pupil(NamedTuple):
+class Scorers(NamedTuple):
     """The scorers, whose sum learns, and the searches that they learn from."""
 
     network: Network | None
@@ -42,18 +42,18 @@ class Pupil(NamedTuple):
     anchor: float = 0  # the weight of self-normalisation, likewise
 
 
-class Lesson:
-    """`judge` gives the F1, from 0 to 1, of analyses of a sentence of the batch."""
+class TrainingBatch:
+    """`judge` gives the F1, from 0 to 1, of analyses of a sentence of the problem."""
 
     def __init__(
         self,
-        pupil: Pupil,
-        batch: Batch,
+        scorers: Scorers,
+        problem: Problem,
         gold: Paths,
         judge: Callable[[int, list[list[int]]], list[float]],
     ) -> None:
-        self.pupil, self.batch, self.gold, self.judge = pupil, batch, gold, judge
-        self.text = pupil.network and pupil.network.read(batch, pupil.dropout)
+        self.scorers, self.problem, self.gold, self.judge = scorers, problem, gold, judge
+        self.text = scorers.network and scorers.network.read(problem, scorers.dropout)
 
     def loss(self, objective: str) -> Tensor:
         if objective == "local":
@@ -63,16 +63,16 @@ class Lesson:
         return self.against_gold(_AGAINST_GOLD[objective], is_early=objective != "violation")
 
     def on_oracle_states(self) -> Tensor:
-        network = self.pupil.network
+        network = self.scorers.network
         assert network is not None
-        advise = self.adviser() if network.design.error_states else None
-        rows, items = self.replayed(self.gold, advise)
-        scores, totals, _ = network(self.text, rows, dropout=self.pupil.hidden_dropout)
+        score_rows = self.network_scorer() if network.design.error_states else None
+        rows, items = self.replayed(self.gold, score_rows)
+        scores, totals, _ = network(self.text, rows, dropout=self.scorers.hidden_dropout)
         right = scores[items.rows[items.is_gold], 1 + items.actions[items.is_gold]]
         _, firsts = np.unique(rows.items, return_index=True)
         errors = log_totals(scores[:, ERROR], rows.items)[firsts[~rows.is_gold[firsts]]]
         drift = objectives.self_normalisation(totals[firsts])
-        return objectives.local(torch.cat([right, errors])) + self.pupil.anchor * drift
+        return objectives.local(torch.cat([right, errors])) + self.scorers.anchor * drift
 
     def against_gold(self, loss: Callable[[Tensor, Tensor], Tensor], is_early: bool) -> Tensor:
         """The loss where gold left the beam, or else where the best item led it by most."""
@@ -87,7 +87,7 @@ class Lesson:
         if not is_early:
             leads = np.full(prefixes.shape, -np.inf)
             wrong = lattice.select(items, ~items.is_gold)
-            scores = wrong.scores / (self.pupil.weight * SCALE)
+            scores = wrong.scores / (self.scorers.weight * SCALE)
             np.maximum.at(leads, (wrong.sentences, wrong.depths), scores)
             depths = (leads - prefixes.detach().numpy()).argmax(1)
 
@@ -107,16 +107,18 @@ class Lesson:
             losses.append(objectives.expected_f1(scores, scores.new_tensor(f1)))
         return torch.stack(losses).sum()
 
-    def adviser(self) -> Advise | None:
-        network = self.pupil.network
-        return adviser(network, self.text) if network and self.text else None
+    def network_scorer(self) -> ScoreRows | None:
+        network = self.scorers.network
+        return network_scorer(network, self.text) if network and self.text else None
 
     def searched(self, gold: Gold | None) -> tuple[Rows, Items]:
-        return lattice.record(lattice.search(self.pupil.beams, self.batch, self.adviser(), gold))
+        return lattice.record(
+            lattice.search(self.scorers.beams, self.problem, self.network_scorer(), gold)
+        )
 
-    def replayed(self, paths: Paths, advise: Advise | None) -> tuple[Rows, Items]:
+    def replayed(self, paths: Paths, score_rows: ScoreRows | None) -> tuple[Rows, Items]:
         gold = Gold(paths, is_forced=True)
-        return lattice.record(lattice.search(self.pupil.replay, self.batch, advise, gold))
+        return lattice.record(lattice.search(self.scorers.replay, self.problem, score_rows, gold))
 
     def sequence_scores(self, rows: Rows, items: Items, ends: Ints) -> tuple[Tensor, ...]:
         """ρ of each end, for each sentence. A step that several share is scored once."""
@@ -130,7 +132,7 @@ class Lesson:
 
     def step_scores(self, rows: Rows, items: Items) -> Tensor:
         """What the last action of each item adds. The parents of each are among them."""
-        network, sparse = self.pupil.network, self.pupil.sparse
+        network, sparse = self.scorers.network, self.scorers.sparse
         total = torch.zeros(len(items.rows))
         if network and len(total):
             with_siblings = network.design.has_softmax
@@ -140,5 +142,5 @@ class Lesson:
             total = total + scores[needed.numbers.searchsorted(items.rows), 1 + items.actions]
         if sparse and len(total):
             states = rows.states[items.rows]
-            total = total + sparse(self.batch, items.sentences, states, items.actions)
+            total = total + sparse(self.problem, items.sentences, states, items.actions)
         return total

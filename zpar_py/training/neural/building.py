@@ -7,12 +7,13 @@ from collections.abc import Iterable
 import numpy as np
 import torch
 
-from zpar_py.data.arrays import Batch, Ints
+from zpar_py.data.arrays import Ints
+from zpar_py.engine.problem import Problem
 from zpar_py.engine.templates import Plan
 from zpar_py.errors import InputError
 from zpar_py.model.neural.atoms import Atoms
 from zpar_py.model.neural.network import LARGE, Design, Network
-from zpar_py.training.neural.embeddings import FORMS, Vectors
+from zpar_py.training.embeddings import FORMS, Vectors
 
 SPREAD = 0.2  # the standard deviation that embeddings start with
 _BY_ACTION = ("output.weight", "output.bias", "previous.weight")
@@ -20,11 +21,11 @@ _BY_ACTION = ("output.weight", "output.bias", "previous.weight")
 
 @torch.no_grad()
 def untrained(
-    plan: Plan, design: Design, batch: Batch, states: Iterable[Ints], vectors: Vectors | None
+    plan: Plan, design: Design, problem: Problem, states: Iterable[Ints], vectors: Vectors | None
 ) -> Network:
-    """`states` are those of the oracle in `batch`. The widths in `design` are replaced."""
+    """`states` are those of the oracle in `problem`. The widths in `design` are replaced."""
     atoms = Atoms(plan, design.kind == "bidirectional")
-    vocabularies = atoms.vocabularies(batch, states)
+    vocabularies = atoms.vocabularies(problem, states)
     if design.kind == "bidirectional":  # its LSTMs see the words, which it would else learn by rote
         for i in range(len(atoms.columns), len(vocabularies)):
             vocabularies[i] = vocabularies[i][: 0 if len(vocabularies[i]) > LARGE else None]

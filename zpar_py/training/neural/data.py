@@ -12,22 +12,21 @@ from zpar_py.engine.settings import Search
 from zpar_py.model.neural import lattice
 from zpar_py.model.neural.stage import lockstep_of
 from zpar_py.model.stage import Stage
-from zpar_py.tasks.base import Guide
 from zpar_py.training.development import task_scores
 
 
-class Course:
+class TrainingData:
     """`bare` is a stage without any weights."""
 
     def __init__(self, bare: Stage, examples: list[Sentence]) -> None:
         self.bare, self.examples, task = bare, examples, bare.task
-        _, self.batch = task.encode(list(map(task.question, examples)), bare.plan.columns, Guide())
+        self.problem = bare.encode(task.questions(examples, bare.backend.name))
         self.gold = Paths.of([task.oracle(example) for example in examples])
         self.f1: dict[tuple[int, int], float] = {}  # by the sentence and the hash of a path
 
     def mini_batches(self, shuffler: np.random.RandomState) -> list[Ints]:
         """In random order, each with sentences of about one length, whose searches end together."""
-        sizes = np.diff(self.batch.bounds)
+        sizes = np.diff(self.problem.bounds)
         order = np.argsort(sizes * shuffler.uniform(1, 1.3, len(sizes)), kind="stable")
         n_tokens = min(int(1.5 * sizes.sum() ** 0.5), 2000)  # a small corpus needs small steps
         batches = np.split(order, 1 + np.flatnonzero(np.diff(sizes[order].cumsum() // n_tokens)))
@@ -38,7 +37,7 @@ class Course:
         for numbers in self.mini_batches(np.random.RandomState(0)):
             gold = lattice.Gold(self.gold.take(numbers), is_forced=True)
             rows, items = lattice.record(
-                lattice.search(replay, self.batch.take(numbers), None, gold)
+                lattice.search(replay, self.problem.take(numbers), None, gold)
             )
             yield rows.states[items.rows]
 
@@ -49,8 +48,9 @@ class Course:
         if new:
             task = self.bare.task
             built = Paths.of([*self.gold.take(np.array([number])).lists(), *new.values()])
-            copies = [task.question(self.examples[number]) for _ in range(1 + len(new))]
-            task.annotate(copies, task.view(copies, Guide()), built, self.bare.system(), Guide())
+            batch = task.questions([self.examples[number]] * (1 + len(new)), self.bare.backend.name)
+            task.decode(built, batch)
+            copies = batch.sentences()
             for key, analysis in zip(new, copies[1:]):
                 self.f1[key] = [0, *task_scores(task, copies[:1], [analysis]).values()][-1] / 100
         return [self.f1[key] for key in keys]

@@ -4,31 +4,27 @@ from __future__ import annotations
 
 from copy import deepcopy
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import torch
 
-from zpar_py.data.arrays import Weights
 from zpar_py.data.sentence import Sentence
 from zpar_py.engine.settings import Search
+from zpar_py.engine.weights import Weights
 from zpar_py.model.neural import torch_threads
 from zpar_py.model.neural.network import Design, Network
 from zpar_py.model.neural.stage import NeuralStage
 from zpar_py.model.stage import Stage
-from zpar_py.tasks.base import Task
+from zpar_py.tasks.task import Task
+from zpar_py.training import perceptron
 from zpar_py.training.development import better, record_scores
 from zpar_py.training.neural import building
-from zpar_py.training.neural.data import Course
+from zpar_py.training.neural.data import TrainingData
 from zpar_py.training.neural.phase import Phase, Schedule
 from zpar_py.training.scoring import has_sparse_weights
-
-if TYPE_CHECKING:
-    from zpar_py.training.loop import Trainer
+from zpar_py.training.trainer import Trainer
 
 BEAM_SIZE = 8
 WEIGHTS = (4, 8, 16, 32, 64)  # of a network against sparse weights, to try on development data
-USUAL_WEIGHTS = {"segment": 8, "parse": 32}  # without such data: the best on PKU and on EWT
 DESIGNS = {
     "feedforward": Design("feedforward", []),
     "recurrent": Design("recurrent", []),
@@ -48,7 +44,7 @@ LSTM_RATE = 6e-3  # of local training, for a network with LSTMs
 
 
 def fit(
-    trainer: Trainer, task: Task[Any], examples: list[Sentence], dev: list[Sentence], title: str
+    trainer: Trainer, task: Task, examples: list[Sentence], dev: list[Sentence], title: str
 ) -> Stage:
     with torch.random.fork_rng(devices=[]), torch_threads(trainer.threads):
         torch.manual_seed(trainer.seed)
@@ -59,7 +55,7 @@ class _Training:
     def __init__(
         self,
         trainer: Trainer,
-        task: Task[Any],
+        task: Task,
         examples: list[Sentence],
         dev: list[Sentence],
         title: str,
@@ -67,19 +63,15 @@ class _Training:
         self.trainer, self.dev, self.title = trainer, dev, title
         self.scoring, self.initial = trainer.scoring[task.name], trainer.initial.get(task.name)
         self.n_words = sum(map(len, examples))
-        none = Weights(np.zeros(0, np.uint64), *np.zeros((3, 0), np.int32))
         if has_sparse_weights(self.scoring):
-            perceptron = replace(trainer, scoring={}, epochs=None)
-            self.sparse = stage = perceptron.fit(task, examples, dev, title)
-            task, templates, search = stage.task, stage.templates, replace(stage.search, margin=0)
+            self.sparse = perceptron.fit(replace(trainer, epochs=None), task, examples, dev, title)
+            self.search = replace(self.sparse.search, margin=0)
         else:
-            task = self.initial.task.extended(task, examples) if self.initial else task
-            templates, _, _ = trainer.preset(task, self.n_words)
             is_greedy = self.scoring.objective == "local" and not self.scoring.error_states
-            search = Search(trainer.beam_size or (1 if is_greedy else BEAM_SIZE))
-            self.sparse = Stage(task, templates, search, none, trainer.backend, {})
-        self.search = search
-        self.course = Course(self.sparse.with_weights(none, search, {}), examples)
+            self.search = Search(trainer.beam_size or (1 if is_greedy else BEAM_SIZE))
+            self.sparse = trainer.untrained(task, examples)[0].changed(search=self.search)
+        bare = self.sparse.changed(weights=Weights.none(), search=self.search, training={})
+        self.training_data = TrainingData(bare, examples)
         scorer, objective, error_states, _ = self.scoring
         self.record = {"sentences": len(examples), "words": self.n_words, "scorer": scorer}
         self.record |= {"objective": objective, "error_states": error_states}
@@ -107,8 +99,8 @@ class _Training:
             return self.initial.network
         design = DESIGNS[self.scoring.scorer]
         if self.scoring.scorer == "combined":
-            design = design._replace(weight=USUAL_WEIGHTS.get(self.sparse.task.name, design.weight))
-        data = self.course.batch, self.course.oracle_states(), self.scoring.vectors
+            design = design._replace(weight=self.sparse.task.network_weight)
+        data = self.training_data.problem, self.training_data.oracle_states(), self.scoring.vectors
         return building.untrained(self.sparse.plan, design, *data)
 
     def locally(self, network: Network) -> NeuralStage:
@@ -116,13 +108,13 @@ class _Training:
         is_alone = not len(self.sparse.weights.keys)
         is_final = is_alone and self.scoring.objective == "local"
         search = self.search if is_final else Search(1)
-        stage = self.phase("local", self.course.bare, network, search)
+        stage = self.phase("local", self.training_data.bare, network, search)
         assert isinstance(stage, NeuralStage)
         if is_alone:
             return stage
         best = None
         record = {name: value for name, value in stage.training.items() if name != "dev"}
-        sparse = self.sparse.with_weights(self.sparse.weights, self.search, record)
+        sparse = self.sparse.changed(search=self.search, training=record)
         for weight in WEIGHTS if self.dev else [network.design.weight]:
             both = NeuralStage(sparse, deepcopy(stage.network))
             both.network.design = network.design._replace(weight=weight)
@@ -139,6 +131,8 @@ class _Training:
             schedule = schedule._replace(rate=LSTM_RATE)
         if self.trainer.epochs and objective == self.scoring.objective:
             schedule = schedule._replace(epochs=self.trainer.epochs)
-        stage = sparse.with_weights(sparse.weights, search, self.record | schedule._asdict())
-        phase = Phase(self.trainer, self.course, self.dev, objective, schedule, stage, network)
+        stage = sparse.changed(search=search, training=self.record | schedule._asdict())
+        phase = Phase(
+            self.trainer, self.training_data, self.dev, objective, schedule, stage, network
+        )
         return phase.run(f"{self.title}, {objective}")

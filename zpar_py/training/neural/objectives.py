@@ -35,7 +35,9 @@ def perceptron(gold: Tensor, rivals: Tensor) -> Tensor:
 def violation(gold: Tensor, rivals: Tensor) -> Tensor:
     """Watanabe and Sumita (2015): max(0, 1 − ρ(gold) + Σ p(y) ρ(y)), over the y that beat gold."""
     above = rivals[rivals >= gold]
-    return (1 - gold + above.softmax(0) @ above).relu() * (len(above) > 0)
+    if not len(above):
+        return 0 * gold  # no loss, but still part of the graph
+    return (1 - gold + above.softmax(0) @ above).relu()
 
 
 def expected_f1(scores: Tensor, f1: Tensor) -> Tensor:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from copy import deepcopy
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -17,12 +17,10 @@ from zpar_py.model.neural.network import WEIGHT, Network
 from zpar_py.model.neural.stage import NeuralStage, lockstep_of
 from zpar_py.model.stage import Stage
 from zpar_py.training.development import better, record_scores
-from zpar_py.training.neural.batch import Lesson, Pupil
-from zpar_py.training.neural.data import Course
+from zpar_py.training.neural.batch import Scorers, TrainingBatch
+from zpar_py.training.neural.data import TrainingData
 from zpar_py.training.neural.sparse import Sparse
-
-if TYPE_CHECKING:
-    from zpar_py.training.loop import Trainer
+from zpar_py.training.trainer import Trainer
 
 
 class Schedule(NamedTuple):
@@ -43,24 +41,24 @@ class Phase:
     def __init__(
         self,
         trainer: Trainer,
-        course: Course,
+        training_data: TrainingData,
         dev: list[Sentence],
         objective: str,
         schedule: Schedule,
         start: Stage,
         network: Network | None,
     ) -> None:
-        self.trainer, self.course, self.dev = trainer, course, dev
+        self.trainer, self.training_data, self.dev = trainer, training_data, dev
         self.objective, self.schedule, self.start = objective, schedule, start
         weight = network.design.weight if network else WEIGHT
         sparse = Sparse(start, weight) if len(start.weights.keys) else None
         has_errors = objective == "local" and network is not None and network.design.error_states
         beams = lockstep_of(start, start.search)
-        replay = lockstep_of(course.bare, Search(2 if has_errors else 1))
+        replay = lockstep_of(training_data.bare, Search(2 if has_errors else 1))
         restraints = schedule.dropout, schedule.hidden_dropout, schedule.anchor
-        self.pupil = Pupil(network, sparse, weight, beams, replay, *restraints)
-        self.scorers = nn.ModuleList(filter(None, [network, sparse]))
-        self.optimisers = _optimisers(self.scorers, network if objective == "perceptron" else None)
+        self.scorers = Scorers(network, sparse, weight, beams, replay, *restraints)
+        self.modules = nn.ModuleList(filter(None, [network, sparse]))
+        self.optimisers = _optimisers(self.modules, network if objective == "perceptron" else None)
         self.best: Stage | None = None
         self.best_weights: list[Tensor] = []
 
@@ -68,8 +66,12 @@ class Phase:
         trainer, n_done, checkpoint = self.trainer, 0, None
         if trainer.checkpoints:
             settings = [self.start.header(), trainer.seed, self.dev]
-            weights = (tensor.numpy() for tensor in self.scorers.state_dict().values())
-            data: list[Any] = [self.course.batch.columns, *self.course.gold, *weights]
+            weights = (tensor.numpy() for tensor in self.modules.state_dict().values())
+            data: list[Any] = [
+                self.training_data.problem.columns,
+                *self.training_data.gold,
+                *weights,
+            ]
             checkpoint = trainer.checkpoints.next(settings, data)
             if n_done := checkpoint.load(self.restore):
                 trainer.say(f"{title}: resuming after epoch {n_done}")
@@ -81,7 +83,7 @@ class Phase:
             if better(self.best, stage) is stage:
                 self.best, self.best_weights = (
                     stage,
-                    deepcopy([*self.scorers.state_dict().values()]),
+                    deepcopy([*self.modules.state_dict().values()]),
                 )
             if checkpoint:
                 checkpoint.save(*self.progress(epoch))
@@ -95,24 +97,26 @@ class Phase:
         """Search has the sparse weights as the epoch began, as the engine's table never changes."""
         shuffler = np.random.RandomState([self.trainer.seed, epoch])
         torch.manual_seed(shuffler.randint(2**31))
-        if self.pupil.sparse:
-            self.pupil = self.pupil._replace(
+        if self.scorers.sparse:
+            self.scorers = self.scorers._replace(
                 beams=lockstep_of(self.snapshot({}), self.start.search)
             )
-        batches, total = self.course.mini_batches(shuffler), 0.0
-        with self.trainer.progress_bar(heading, len(self.course.examples)) as bar:
+        batches, total = self.training_data.mini_batches(shuffler), 0.0
+        with self.trainer.progress_bar(heading, len(self.training_data.examples)) as bar:
             for i, numbers in enumerate(batches):
                 done = (epoch - 1 + i / len(batches)) / self.schedule.epochs
                 total += self.step(numbers, self.schedule.rate * (1 - done))
                 bar.update(len(numbers))
-        return total / len(self.course.examples)
+        return total / len(self.training_data.examples)
 
     def step(self, numbers: Ints, rate: float) -> float:
-        course = self.course
-        batch, gold = course.batch.take(numbers), course.gold.take(numbers)
-        lesson = Lesson(self.pupil, batch, gold, lambda i, paths: course.judge(numbers[i], paths))
-        loss = lesson.loss(self.objective)
-        self.scorers.zero_grad()
+        training_data = self.training_data
+        problem, gold = training_data.problem.take(numbers), training_data.gold.take(numbers)
+        batch = TrainingBatch(
+            self.scorers, problem, gold, lambda i, paths: training_data.judge(numbers[i], paths)
+        )
+        loss = batch.loss(self.objective)
+        self.modules.zero_grad()
         if loss.requires_grad:
             loss.backward()  # type: ignore[no-untyped-call]
         for optimiser in self.optimisers:
@@ -121,9 +125,9 @@ class Phase:
         return loss.item()
 
     def snapshot(self, record: dict[str, Any]) -> Stage:
-        network, sparse = self.pupil.network, self.pupil.sparse
+        network, sparse = self.scorers.network, self.scorers.sparse
         weights = sparse.weights() if sparse else self.start.weights
-        stage = self.start.with_weights(weights, self.start.search, record)
+        stage = self.start.changed(weights=weights, training=record)
         return NeuralStage(stage, deepcopy(network)) if network else stage
 
     def progress(self, epoch: int) -> tuple[Any, list[Any]]:
@@ -131,16 +135,18 @@ class Phase:
         assert self.best is not None
         states = [optimiser.state_dict()["state"] for optimiser in self.optimisers]
         names = [[(number, name) for number in s for name in s[number]] for s in states]
-        arrays = [*self.best_weights, *self.scorers.state_dict().values()]
+        arrays = [*self.best_weights, *self.modules.state_dict().values()]
         arrays += [s[number][name] for s, own in zip(states, names) for number, name in own]
         return [epoch, self.best.training, names], [torch.as_tensor(a).numpy() for a in arrays]
 
     def restore(self, facts: Any, arrays: list[Any]) -> int:
         (epoch, record, names), tensors = facts, map(torch.tensor, arrays)
-        best, present = ({name: next(tensors) for name in self.scorers.state_dict()} for _ in "12")
-        self.scorers.load_state_dict(best)
+        best, present = (
+            {name: next(tensors) for name in self.modules.state_dict()} for _ in range(2)
+        )
+        self.modules.load_state_dict(best)
         self.best, self.best_weights = self.snapshot(record), list(best.values())
-        self.scorers.load_state_dict(present)
+        self.modules.load_state_dict(present)
         for optimiser, own in zip(self.optimisers, names):
             state: dict[int, dict[str, Any]] = {}
             for (number, name), tensor in zip(own, tensors):

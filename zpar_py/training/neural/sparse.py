@@ -6,9 +6,11 @@ import numpy as np
 import torch
 from torch import Tensor, from_numpy, nn
 
-from zpar_py.data.arrays import Batch, Ints, Weights
+from zpar_py.data.arrays import Ints
+from zpar_py.engine.problem import Problem
 from zpar_py.engine.reference import Extractor
 from zpar_py.engine.settings import SCALE
+from zpar_py.engine.weights import Weights
 from zpar_py.model.neural.atoms import look_up
 from zpar_py.model.stage import Stage
 
@@ -27,12 +29,12 @@ class Sparse(nn.Module):
         start = torch.tensor(values / self.unit, dtype=torch.float32)[:, None]
         self.values = nn.Embedding(len(start), 1, sparse=True, _weight=start)
 
-    def forward(self, batch: Batch, sentences: Ints, states: Ints, actions: Ints) -> Tensor:
+    def forward(self, problem: Problem, sentences: Ints, states: Ints, actions: Ints) -> Tensor:
         """The score of each action in its state."""
         owners, keys = [], []
         for number in np.unique(sentences):
             own = np.flatnonzero(sentences == number)
-            features = self.extractor.extract(states[own], batch.sentence(number).columns)
+            features = self.extractor.extract(states[own], problem.sentence(number).columns)
             owners.append(own[features.items])
             keys.append(features.keys)
         distinct, places = np.unique(np.concatenate(keys), return_inverse=True)

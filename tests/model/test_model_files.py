@@ -1,0 +1,127 @@
+"""Saving, loading, and every way in which a model file can be wrong."""
+
+import json
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+import toy
+from hypothesis import given
+from hypothesis import strategies as st
+
+from zpar_py import ModelError, load
+from zpar_py.model import modelfile
+
+RELEASED = Path(__file__).parents[1] / "models"
+TASKS = list(toy.METRICS)
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "model.zpar"
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_a_loaded_model_is_the_saved_one(trained, path, task):
+    trained(task).save(path)
+    content, loaded = path.read_bytes(), load(path)
+    assert list(loaded.pipe(toy.sample(task))) == list(trained(task).pipe(toy.sample(task)))
+    loaded.save(path)
+    assert path.read_bytes() == content
+
+
+@pytest.mark.parametrize("backend", ["cython", "numpy"])
+@pytest.mark.parametrize("task", TASKS)
+def test_models_of_format_version_1_still_work(task, backend):
+    model = load(RELEASED / f"v1-{task}.zpar", backend=backend)
+    assert toy.score(model) == 100
+
+
+def test_the_file_is_an_npz_archive_without_pickles(trained, path):
+    trained("tag").save(path)
+    with np.load(path, allow_pickle=False) as arrays:
+        assert {array.dtype for array in arrays.values()} == {np.dtype(np.uint8)}
+        assert json.loads(arrays["header"].tobytes())["version"] == 1
+
+
+def test_a_missing_file_or_a_folder_is_named(path):
+    with pytest.raises(ModelError, match=r"model\.zpar: cannot read the model"):
+        load(path)
+    with pytest.raises(ModelError, match="cannot read the model"):
+        load(path.parent)
+
+
+def test_foreign_files_are_refused(path):
+    for content in [b"", b"some text\n", b"\x80\x04N."]:
+        path.write_bytes(content)
+        with pytest.raises(ModelError, match="not a zpar_py model"):
+            load(path)
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("other.npy", "")
+    with pytest.raises(ModelError, match="not a zpar_py model"):
+        load(path)
+
+
+def test_a_newer_file_asks_for_an_upgrade(path):
+    header, weights = modelfile.read(RELEASED / "v1-tag.zpar")
+    modelfile.write(path, header | {"version": 99}, weights)
+    with pytest.raises(ModelError, match=r"format version 99.*Upgrade"):
+        load(path)
+
+
+def test_a_file_cut_anywhere_is_refused(path):
+    content = (RELEASED / "v1-segment.zpar").read_bytes()
+    for size in range(4, len(content), 37):
+        path.write_bytes(content[:size])
+        with pytest.raises(ModelError, match="truncated or damaged"):
+            load(path)
+
+
+def test_a_flipped_bit_is_refused_or_harmless(path):
+    content = (RELEASED / "v1-segment.zpar").read_bytes()
+    whole = load(RELEASED / "v1-segment.zpar")._stages[0].weights
+    for place in range(0, len(content), 13):
+        path.write_bytes(content[:place] + bytes([content[place] ^ 4]) + content[place + 1 :])
+        try:
+            weights = load(path)._stages[0].weights
+        except ModelError:
+            continue
+        assert all(map(np.array_equal, weights, whole))
+
+
+@pytest.mark.parametrize(
+    ("array", "change"),
+    [
+        ("keys", lambda keys: keys[1:]),
+        ("keys", lambda keys: keys[::-1]),
+        ("sizes", lambda sizes: sizes + 1),
+        ("sizes", lambda sizes: np.int32([-1, sizes[0] + sizes[1] + 1, *sizes[2:]])),
+        ("actions", lambda actions: actions + 1000),
+        ("actions", lambda actions: -actions),
+        ("values", lambda values: values | 2**30),
+    ],
+)
+def test_weights_that_compiled_code_could_not_trust_are_refused(path, array, change):
+    header, (weights,) = modelfile.read(RELEASED / "v1-parse.zpar")
+    modelfile.write(path, header, [weights._replace(**{array: change(getattr(weights, array))})])
+    with pytest.raises(ModelError, match="damaged"):
+        load(path)
+
+
+@pytest.mark.parametrize("task", TASKS)
+@given(choices=st.data())
+def test_a_header_with_any_value_replaced_is_refused_or_works(path, task, choices):
+    header, weights = modelfile.read(RELEASED / f"v1-{task}.zpar")
+    holder, key = header, "stages"
+    while holder[key] and isinstance(holder[key], dict | list) and choices.draw(st.integers(0, 7)):
+        holder = holder[key]
+        keys = list(holder) if isinstance(holder, dict) else range(len(holder))
+        key = choices.draw(st.sampled_from(keys))
+    holder[key] = choices.draw(st.sampled_from([None, -1, 0, 1, 2**40, 0.5, "", "x", [], [[]], {}]))
+    modelfile.write(path, header, weights)
+    try:
+        model = load(path)
+    except ModelError:
+        return
+    assert model(toy.sample(task)[0])[0].words and model.info()

@@ -1,0 +1,62 @@
+"""What goes into a search, and what comes out: integers only."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from zpar_py.data.arrays import Flags, Ints, Paths, places_of
+
+
+class Problem(NamedTuple):
+    """Sentences end to end: sentence `i` is ``columns[:, bounds[i]:bounds[i + 1]]``.
+
+    `choices` lists, for each token, the distinct actions that it is limited to, if it is.
+    """
+
+    columns: Ints
+    bounds: Ints
+    choices: Paths | None = None
+
+    @classmethod
+    def of(cls, columns: Ints, bounds: Ints, choices: Paths | None) -> Problem:
+        """The problem of those sentences that have any tokens."""
+        return cls(columns, bounds[np.diff(bounds, prepend=-1) > 0], choices)
+
+    def sentence(self, number: int) -> Problem:
+        first, stop = self.bounds[number : number + 2]
+        choices = self.choices and Paths(self.choices[0], self.choices[1][first : stop + 1])
+        return Problem(self.columns[:, first:stop], np.array([0, stop - first]), choices)
+
+    def take(self, numbers: Ints) -> Problem:
+        tokens, bounds = places_of(self.bounds, numbers)
+        choices = self.choices and self.choices.take(tokens)
+        return Problem(self.columns.take(tokens, axis=1), bounds, choices)
+
+
+class Frontier(NamedTuple):
+    """A row for each branch of each item, in the beams of several sentences."""
+
+    sentences: Ints
+    ranks: Ints  # of the item in its beam
+    branches: Ints
+    states: Ints
+    legal: Flags  # a column for each action
+
+
+class Survivors(NamedTuple):
+    """The items that a step makes of a frontier, beam by beam and best first."""
+
+    rows: Ints
+    actions: Ints
+    scores: Ints
+    finished: Flags
+
+
+class Decoded(NamedTuple):
+    """Analyses, with their scores: sentence `i` has those from ``bounds[i]`` to the next bound."""
+
+    paths: Paths
+    scores: Ints
+    bounds: Ints

@@ -1,0 +1,38 @@
+"""What the rest of the package knows of a file format."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import NamedTuple
+
+from zpar_py.data import layers
+from zpar_py.data.layers import Layer
+from zpar_py.data.sentence import Sentence
+from zpar_py.formats.streams import Lines
+
+Writer = Callable[[list[Sentence]], str]  # from the sentences of one input to text
+
+
+class Format(NamedTuple):
+    """A format is read if it has `read`, and written if it has `new_writer`.
+
+    Attributes
+    ----------
+    holds : collection of Layer, or None
+        The layers that it has a place for, and None for any layer at all.
+    has_one_tag : bool
+        Whether it also holds any one of the tag layers.
+    """
+
+    name: str
+    extensions: tuple[str, ...] = ()
+    read: Callable[[Lines], Iterator[Sentence]] | None = None
+    new_writer: Callable[[], Writer] | None = None
+    holds: Collection[Layer] | None = ()
+    has_one_tag: bool = False
+
+    def can_hold(self, wanted: Iterable[Layer]) -> bool:
+        if self.holds is None:
+            return True
+        rest = set(wanted).difference(self.holds, [layers.WORDS])
+        return not rest or (self.has_one_tag and len(rest) == 1 and rest <= set(layers.TAGS))

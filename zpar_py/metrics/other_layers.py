@@ -1,0 +1,60 @@
+"""Scores for the layers besides tags and arcs: entities, and whatever a user's system predicts."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from zpar_py.data import layers
+from zpar_py.data.layers import Layer
+from zpar_py.data.sentence import BLANK, layers_of
+from zpar_py.metrics.scorer import Counts, Passage
+from zpar_py.metrics.spans import SpanCounts
+
+# These have scores of their own kind.
+_ELSEWHERE = {*layers.TAGS, *layers.ARCS, layers.CANDIDATES, layers.KEPT, layers.TREE}
+
+
+class OtherLayers:
+    """A layer is scored if both sides have it anywhere. A word layer's score has its name."""
+
+    def __init__(self) -> None:
+        self.seen: tuple[set[Layer], set[Layer]] = set(), set()
+        self.n_wrong: Counter[Layer] = Counter()
+        self.spans: dict[Layer, SpanCounts] = {}
+
+    def add(self, gold: Passage, predicted: Passage, pairs: Sequence[tuple[int, int]]) -> None:
+        """`pairs` are the words that match."""
+        present: set[Layer] = set()
+        for seen, side in zip(self.seen, (gold, predicted)):
+            own = {layer for sentence in side for layer, _ in layers_of(sentence)} - _ELSEWHERE
+            seen |= own
+            present |= own
+        for layer in present:
+            if layer.kind == "word":
+                ours, theirs = _values(gold, layer), _values(predicted, layer)
+                self.n_wrong[layer] += sum(ours[g] != theirs[p] for g, p in pairs)
+            else:
+                self.spans.setdefault(layer, SpanCounts(layer)).add(gold, predicted)
+
+    def scored(self) -> list[Layer]:
+        """Word layers first and links last, as the last score is the main one."""
+        both = self.seen[0] & self.seen[1]
+        return sorted(both, key=lambda layer: (layer.kind != "word", layer.kind == "link", layer))
+
+    def counts(self, n_pairs: int, n_words_of_both: int) -> Counts:
+        found: Counts = {}
+        for layer in self.scored():
+            if layer.kind == "word":
+                found[layer.name] = 2 * (n_pairs - self.n_wrong[layer]), n_words_of_both
+            else:
+                found |= self.spans[layer].counts()
+        return found
+
+    def span_counts(self) -> list[SpanCounts]:
+        return [self.spans[layer] for layer in self.scored() if layer.kind != "word"]
+
+
+def _values(passage: Passage, layer: Layer) -> list[Any]:
+    return [value for s in passage for value in s.get(layer) or [BLANK] * len(s)]

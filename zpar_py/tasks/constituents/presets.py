@@ -1,0 +1,26 @@
+"""The templates and settings of the constituent parser."""
+
+from __future__ import annotations
+
+from zpar_py.engine.settings import Learning, Search
+from zpar_py.engine.templates import Templates
+from zpar_py.tasks.constituents import system
+from zpar_py.tasks.presets import Preset, max_violation
+
+DEFAULT = {
+    section: "action move: " + text.replace(".w", ".simple")
+    for section, text in system.BASELINE.items()
+} | Templates(
+    edges="action move: S0.c+N0[-1].p+N0.p   S0.c+N0[-1].simple   S0.c+S1.c+N0[-1].p"
+    "   S0.c+S0L.c+S0R.c   S1.c+S1L.c+S1R.c   S0.c+S0L.simple+S1.simple   S0.c+S0U.c+N0.p"
+    "   S0.p   S1.p   N0.p   N0.simple   N1.p   S0.p+S0.c+N0.p   S0.p+S0.c+S1.c   S0.c+S1.p+S1.c",
+    grandchildren="action move: S0.c+S0LL.c+S0LL.p   S0.c+S0RR.c+S0RR.p   S1.c+S1LL.c+S1LL.p"
+    "   S1.c+S1RR.c+S1RR.p   S0.c+S0RL.simple   S1.c+S1RL.simple",
+)
+
+
+PRESETS = {
+    "paper": Preset(system.PAPER, Search(16), Learning(epochs=20)),
+    "default": Preset(DEFAULT, Search(16, 300), max_violation(10, 20, threshold=0.5)),
+    "fast": Preset(DEFAULT, Search(4), max_violation(10, 20, threshold=1)),
+}

@@ -1,0 +1,13 @@
+"""The templates and settings of the word orderer."""
+
+from __future__ import annotations
+
+from zpar_py.engine.settings import Learning, Search
+from zpar_py.tasks.order import system
+from zpar_py.tasks.presets import Preset, max_violation
+
+PRESETS = {
+    "paper": Preset(system.PAPER, Search(64), Learning(epochs=10)),
+    "default": Preset(system.PAPER, Search(16), max_violation(4, 0, threshold=0.5)),
+    "fast": Preset(system.PAPER, Search(4), max_violation(4, 0, threshold=0.5)),
+}

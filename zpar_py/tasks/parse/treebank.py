@@ -1,0 +1,70 @@
+"""Makes a treebank fit to learn from: whole trees with one root, and no crossing arcs."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import replace
+from itertools import chain
+from typing import cast
+
+from zpar_py.data import trees
+from zpar_py.data.sentence import BLANK, Sentence, locate
+from zpar_py.errors import InputError
+from zpar_py.tasks.examples import report
+
+# A lifted label gets an action of its own if at least one in this many words has it. The rarer
+# ones would never be predicted, yet they would double the number of actions.
+LIFTED_ODDS = 2_000
+
+
+def arcs_of(sentence: Sentence) -> tuple[list[int], list[str]]:
+    return cast("list[int]", sentence.heads), sentence.labels or [BLANK] * len(sentence)
+
+
+def with_trees(corpus: list[Sentence]) -> list[Sentence]:
+    """The sentences with all their heads, and all their labels unless the corpus has none."""
+    labelled = any(sentence.labels for sentence in corpus)
+    whole, headless, unlabelled = [], [], []
+    for sentence in corpus:
+        trees.check_tree(sentence)
+        if sentence.heads is None or None in sentence.heads:
+            headless.append(sentence)
+        elif labelled and BLANK in arcs_of(sentence)[1]:
+            unlabelled.append(sentence)
+        else:
+            whole.append(sentence)
+    if not whole:
+        raise InputError(f"{locate(corpus[0])}: no sentence has a whole tree to learn from")
+    report(headless, "with missing heads", "left out")
+    report(unlabelled, "with missing labels", "left out")
+    return whole
+
+
+def single_rooted(corpus: list[Sentence]) -> list[Sentence]:
+    mended, several = [], []
+    for sentence in corpus:
+        heads, _ = arcs_of(sentence)
+        if heads.count(0) > 1:
+            several.append(sentence)
+            root = heads.index(0) + 1
+            attached = [0 if word == root else head or root for word, head in enumerate(heads, 1)]
+            sentence = replace(sentence, heads=[*attached])
+        mended.append(sentence)
+    report(several, "with several roots", "the later roots were attached to the first")
+    return mended
+
+
+def projective(corpus: list[Sentence]) -> list[Sentence]:
+    lifted = [trees.projectivize(*arcs_of(sentence)) for sentence in corpus]
+    counts = Counter(chain.from_iterable(labels for _, labels in lifted))
+    n_words = counts.total()
+    kept = {
+        label: label if count * LIFTED_ODDS >= n_words else label.partition(trees.LIFT)[0]
+        for label, count in counts.items()
+    }
+    crossing = [sentence for sentence, tree in zip(corpus, lifted) if tree[0] != sentence.heads]
+    report(crossing, "with crossing arcs", "these are lifted for training and restored on output")
+    return [
+        replace(sentence, heads=[*heads], labels=[kept[label] for label in labels])
+        for sentence, (heads, labels) in zip(corpus, lifted)
+    ]

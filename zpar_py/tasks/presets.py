@@ -1,0 +1,39 @@
+"""A preset: the templates and the settings of a task. Each task's folder has its own.
+
+The `paper` tables lie beside their systems. The others were chosen on development data.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Container
+from dataclasses import replace
+from typing import NamedTuple
+
+from zpar_py.engine.settings import Learning, Search
+from zpar_py.engine.templates import Templates
+
+PRESET_NAMES = ("default", "paper", "fast")
+SMALL_CORPUS = 70_000  # words; the presets that we chose give it twice the epochs
+
+
+class Preset(NamedTuple):
+    templates: Templates
+    search: Search
+    learning: Learning
+
+    def suited_to(self, n_words: int, unused: Container[str], has_lexicon: bool) -> Preset:
+        """With epochs for so many words, and without the sections that have nothing to read."""
+        learning = self.learning
+        if learning.batch_size > 1 and n_words < SMALL_CORPUS:
+            learning = replace(learning, epochs=2 * learning.epochs)
+        used = {
+            section: text
+            for section, text in self.templates.items()
+            if section not in unused and (has_lexicon or not section.startswith("lexicon"))
+        }
+        return Preset(used, self.search, learning)
+
+
+def max_violation(epochs: int, penalty: int, dropout: float = 0, threshold: float = 0) -> Learning:
+    """How the presets that we chose learn, in mini-batches of 8."""
+    return Learning(epochs, "max-violation", 8, penalty, dropout, threshold)

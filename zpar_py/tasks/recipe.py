@@ -1,0 +1,53 @@
+"""What a user can train: a name, its stages, and its files."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from zpar_py.data.sentence import Sentence
+from zpar_py.tasks.task import Task
+
+
+class Formats(NamedTuple):
+    """What a command assumes when neither an option nor a file's extension names a format."""
+
+    train: str
+    run: str
+    write: str
+    given_back: tuple[str, ...] = ()  # input formats that are written too, where they hold it all
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A model that `train` knows by name.
+
+    Attributes
+    ----------
+    stages : tuple of Task classes
+        The last is what the model is for. The others supply what it reads.
+    tags : {"needed", "optional", "unused"}
+        Without optional tags in the training data, the stages that supply them are left out.
+    options : tuple of str
+        Those options of `train` that not every model takes. With ``parser``, the stages of that
+        model stand in for all but the last.
+    parser : str, optional
+        The embedded model that stands in if none is given.
+    learns_from_raw_text : bool
+        Whether an example is a line of raw text. A line is then always one sentence.
+    is_scored_on_given_input : bool
+        Whether development data keeps its own tags, as the test files of such models usually do.
+    """
+
+    name: str
+    stages: tuple[type[Task], ...]
+    formats: Formats
+    tags: Literal["needed", "optional", "unused"] = "needed"
+    options: tuple[str, ...] = ()
+    parser: str | None = None
+    learns_from_raw_text: bool = False
+    is_scored_on_given_input: bool = False
+
+    def material(self, stage: type[Task], corpus: list[Sentence]) -> list[Sentence]:
+        """What a stage learns from, or is scored on."""
+        return corpus

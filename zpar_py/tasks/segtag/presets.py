@@ -1,0 +1,24 @@
+"""The templates and settings of the joint model."""
+
+from __future__ import annotations
+
+from zpar_py.engine.settings import Learning, Search
+from zpar_py.engine.templates import Templates
+from zpar_py.tasks.presets import Preset, max_violation
+from zpar_py.tasks.segment.presets import ANY_SEGMENTER
+from zpar_py.tasks.segtag import system
+
+DEFAULT = (system.PAPER | ANY_SEGMENTER) | Templates(
+    window="SEP move: c[-2]   c[-1]   c[1]   c[-2]+c[-1]   c+c[1]   c[-1]+c[1]   c[-2]+c"
+    "   c[-2].kind+c[-1].kind+c.kind+c[1].kind   c.repeat+c[1].repeat",
+    ahead="SEP action move: c[1]   c+c[1]   c[1]+c[2]   c+c[1]+c[2]   c[-1]+c"
+    "   c.kind+c[1].kind+c[2].kind   c.match",
+    lexicon_tags="SEP: c.listed1   c.listed2   c.listed3   c.listed4",
+)
+
+
+PRESETS = {
+    "paper": Preset(system.PAPER, Search(16), Learning(epochs=20)),
+    "default": Preset(DEFAULT, Search(8, 50, merge=True), max_violation(10, 20, threshold=0.5)),
+    "fast": Preset(DEFAULT, Search(3, 40, merge=True), max_violation(8, 16, threshold=1)),
+}

@@ -1,1 +1,0 @@
-"""From tagged words to the CCG categories that each may have."""

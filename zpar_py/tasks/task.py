@@ -1,0 +1,211 @@
+"""What every task provides."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from zpar_py.data import annotation, layers
+from zpar_py.data.arrays import Flags, Ints, Paths
+from zpar_py.data.batch import Batch
+from zpar_py.data.layers import Layer
+from zpar_py.data.sentence import Sentence, copy
+from zpar_py.data.spelling import Spelling
+from zpar_py.data.wordlists.lexicon import Lexicon
+from zpar_py.engine.layout import Layout
+from zpar_py.engine.problem import Problem
+from zpar_py.engine.system import System
+from zpar_py.metrics.evaluation import main_score_of, scorer_of
+from zpar_py.metrics.scorer import Scorer
+from zpar_py.tasks.narrator import Narrator
+from zpar_py.tasks.presets import Preset
+from zpar_py.tasks.tagset import TagSet
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the user says about the data, at training. `train` describes these."""
+
+    tags: tuple[str, ...] = ()
+    closed_tags: Sequence[str] | None = None
+    head_rules: dict[str, list[list[str]]] = field(default_factory=dict)
+    system: type[System] | None = None
+
+
+class Searcher(Protocol):
+    """What a trained stage does for its task."""
+
+    def annotate(self, batch: Batch, beam_size: int | None = None) -> None: ...
+
+    def action_scores(self, batch: Batch) -> Ints: ...
+
+
+class Task(ABC):
+    """Ties a transition system to sentences, with the tables that it took from its training data.
+
+    The constructor takes what `tables` returns, all of it JSON, and its annotations give the types
+    that a model file is checked against.
+
+    Attributes
+    ----------
+    reads, writes : sequence of Layer
+        They decide which stages run, what is jack-knifed, and what is scored.
+    can_keep : bool
+        Whether the search honours what a sentence already has of `writes`.
+    columns : sequence of str
+        What `own_columns` gives to templates.
+    """
+
+    name: ClassVar[str]
+    presets: ClassVar[Mapping[str, Preset]]
+    can_keep: ClassVar[bool] = False
+    is_compiled: ClassVar[bool] = True
+    has_alternatives: ClassVar[bool] = True  # its paths are analyses, and so can be n-best
+    network_weight: ClassVar[int] = 16  # beside sparse weights, if no development data chooses it
+    network_of_its_own: ClassVar[str | None] = None  # that it gets when a later stage has one
+
+    reads: Sequence[Layer]
+    writes: Sequence[Layer]
+    layout: Layout
+    columns: Sequence[str] = ()
+    tagset: TagSet | None = None  # that it predicts or reads
+
+    # Training.
+
+    @classmethod
+    @abstractmethod
+    def prepare(cls, corpus: list[Sentence], options: Options) -> tuple[Task, list[Sentence]]:
+        """The task for this corpus, and the examples to learn from."""
+
+    def extended(self, new: Any, examples: list[Sentence]) -> Task:
+        """This task with the labels of what `prepare` returned too. Its features stay the same."""
+        return self
+
+    def as_example(self, gold: Sentence) -> Sentence:
+        """A sentence as `prepare` would have returned it, had it been in the training data."""
+        return gold
+
+    def without_answers(self, examples: Iterable[Sentence], backend: str = "cython") -> Batch:
+        """The inputs to which the examples are the answers."""
+        batch = Batch.of(list(map(copy, examples)), backend)
+        self.forget(batch)
+        return batch
+
+    def questions(self, examples: Iterable[Sentence], backend: str = "cython") -> Batch:
+        """The same for training, which needs every answer to be within reach."""
+        return self.without_answers(examples, backend)
+
+    @abstractmethod
+    def oracle(self, example: Sentence) -> list[int]:
+        """The actions that build one of the examples."""
+
+    def to_jack_knife(self, earlier: Task, examples: list[Sentence]) -> list[int]:
+        """The examples that should have an earlier stage's predictions in place of their gold."""
+        return list(range(len(examples)))
+
+    def unused_sections(self) -> set[str]:
+        """The sections of a preset's templates that have nothing to read here."""
+        return set()
+
+    def scorer(self) -> Scorer:
+        return scorer_of(self.writes)
+
+    def metrics(self) -> list[str]:
+        """The scores to show for each epoch. The last one present decides which is kept."""
+        return list(map(main_score_of, self.writes))
+
+    # The model file.
+
+    @abstractmethod
+    def tables(self) -> dict[str, Any]: ...
+
+    @classmethod
+    def restore(cls, tables: dict[str, Any], system: type[System] | None) -> Task:
+        """`system` is what the user passed to `load`."""
+        return cls(**tables)
+
+    def describe(self) -> dict[str, Any]:
+        """What a user may want to know of the tables."""
+        return {}
+
+    # Search.
+
+    @abstractmethod
+    def system(self, backend: str) -> System: ...
+
+    @abstractmethod
+    def known_columns(self, has_lexicon: bool) -> list[str]:
+        """All that templates may read."""
+
+    @abstractmethod
+    def encode(self, batch: Batch, names: Sequence[str], lexicon: Lexicon | None) -> Problem:
+        """The named columns and the choices of all sentences that have any tokens."""
+
+    def own_columns(self, batch: Batch, names: Sequence[str]) -> Mapping[str, ArrayLike]:
+        """At least those of `names` that only this task knows."""
+        return {}
+
+    def choices(self, batch: Batch) -> Paths | None:
+        """The actions that each token is limited to, if any is."""
+        return None
+
+    @abstractmethod
+    def decode(self, paths: Paths, batch: Batch) -> None:
+        """Write what `paths` build. A sentence without tokens has no path."""
+
+    # As a stage of a model.
+
+    def forget(self, batch: Batch) -> None:
+        """Remove the annotation that this task predicts."""
+        for layer in self.writes:
+            if batch.has(layer):
+                batch.put(layer, None)
+
+    def constrain(self, batch: Batch, keep: bool) -> None:
+        """Leave the batch with just the annotation that the search must honour."""
+        if not keep:
+            self.forget(batch)
+
+    def lacking(self, batch: Batch, keep: bool) -> Flags | bool:
+        """Which sentences still need this stage, if it comes before those that were asked for."""
+        if not any(map(batch.has, self.writes)):
+            return True
+        return np.array([None in map(s.get, self.writes) for s in batch.sentences()], np.bool_)
+
+    def run(self, stage: Searcher, batch: Batch, beam_size: int | None) -> Batch:
+        """The batch with this stage's work done."""
+        stage.annotate(batch, beam_size)
+        return batch
+
+    def narrator(self, batch: Batch) -> Narrator:
+        """How `explain` words the search through the batch's one sentence."""
+        return Narrator(self.layout, batch.words.tolist())
+
+
+class WordTask(Task):
+    """A task that steps through the words of a sentence."""
+
+    reads: Sequence[Layer] = (layers.WORDS, layers.SENTENCES)
+
+    def known_columns(self, has_lexicon: bool) -> list[str]:
+        listed = Lexicon.WORD_COLUMNS if has_lexicon else ()
+        return list(dict.fromkeys([*Spelling.COLUMNS, *self.columns, *listed, *annotation.COLUMNS]))
+
+    def encode(self, batch: Batch, names: Sequence[str], lexicon: Lexicon | None) -> Problem:
+        spelling, own = batch.spelling(), dict(self.own_columns(batch, names))
+        if lexicon and not set(names).isdisjoint(Lexicon.WORD_COLUMNS):
+            own |= lexicon.word_columns(spelling)
+        columns = np.empty((len(names), batch.bounds[-1]), np.int64)
+        for column, name in zip(columns, names):
+            if name in own:
+                column[:] = own[name]
+            elif name in Spelling.COLUMNS:
+                column[:] = spelling.column(name)
+            else:
+                column[:] = annotation.column(batch, name)
+        return Problem.of(columns, batch.bounds, self.choices(batch))

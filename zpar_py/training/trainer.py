@@ -1,0 +1,71 @@
+"""The choices that hold for every stage of one training."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from zpar_py.data.layers import Layer
+from zpar_py.data.sentence import Sentence
+from zpar_py.data.wordlists.lexicon import Lexicon
+from zpar_py.engine.backends import Backend
+from zpar_py.engine.settings import Learning
+from zpar_py.engine.weights import Weights
+from zpar_py.model.stage import Stage
+from zpar_py.model.template_files import TemplateLines
+from zpar_py.tasks.task import Task
+from zpar_py.training.checkpoints import Checkpoints
+from zpar_py.training.scoring import Scoring
+
+
+@dataclass(frozen=True)
+class Trainer:
+    """The choices that hold for every stage of one call of `train`, which describes them."""
+
+    backend: Backend
+    preset_name: str
+    beam_size: int | None
+    epochs: int | None
+    update: str | None
+    seed: int
+    threads: int
+    quiet: bool
+    templates: Mapping[str, TemplateLines]  # by task, in place of the preset's
+    initial: Mapping[str, Stage]  # by task, to fine-tune
+    checkpoints: Checkpoints | None
+    scoring: Mapping[str, Scoring]  # by task, in place of the averaged perceptron
+    lexicon: Lexicon | None
+    own_layers: Sequence[str]  # the user's word layers that the training data has
+
+    def untrained(self, task: Task, examples: list[Sentence]) -> tuple[Stage, Learning]:
+        """A stage without weights for what `prepare` returned, and how it is to learn them."""
+        initial, has_lexicon = self.initial.get(task.name), self.lexicon is not None
+        if initial:
+            task = initial.task.extended(task, examples)
+        n_words, unused = sum(map(len, examples)), task.unused_sections()
+        preset = task.presets[self.preset_name]
+        templates, search, learning = preset.suited_to(n_words, unused, has_lexicon)
+        if initial:
+            templates, search = initial.templates, initial.search
+        own_layers = [name for name in self.own_layers if Layer(name) not in task.writes]
+        if lines := self.templates.get(task.name):
+            templates = lines.table(task.layout, [*task.known_columns(has_lexicon), *own_layers])
+        search = replace(search, beam_size=self.beam_size or search.beam_size)
+        record = {"sentences": len(examples), "words": n_words}
+        stage = Stage(
+            task, templates, search, Weights.none(), self.backend, record, self.lexicon, own_layers
+        )
+        epochs, update = self.epochs or learning.epochs, self.update or learning.update
+        return stage, replace(learning, epochs=epochs, update=update)
+
+    def progress_bar(self, heading: str, n_sentences: int) -> Any:
+        from tqdm import tqdm
+
+        hidden = True if self.quiet else None  # with None, tqdm draws only on a terminal
+        return tqdm(total=n_sentences, desc=heading, unit=" sentences", leave=False, disable=hidden)
+
+    def say(self, line: str) -> None:
+        if not self.quiet:
+            print(line, file=sys.stderr, flush=True)
