@@ -37,13 +37,17 @@ TABLES: dict[str, Callable[[Store], Iterable[Row]]] = {
     "groups": reproduce.groups,
 }
 STUDIES = ["beams", "updates", "groups"]
-SETS = {"reproduce": ["published", *STUDIES], "all": ["speed", *TABLES]}
+SETS = {"reproduce": ["published", *STUDIES], "all": ["speed", "entities", *TABLES]}
 
 
 def _rows(name: str, options: Namespace) -> list[Row]:
     """The modules that need the `bench` extra are imported only where they are used."""
     store = Store(options.data, options.models, options.seeds)
     picture = (report.DOCS if options.publish else store.folder) / f"{name}.png"
+    if name == "entities":
+        import entities
+
+        return list(entities.table(store))
     if name not in ("speed", *STUDIES):
         return list(TABLES[name](store))
     import plot

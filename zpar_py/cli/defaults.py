@@ -7,7 +7,7 @@ from itertools import islice
 
 from zpar_py.data import layers
 from zpar_py.engine.settings import names_in
-from zpar_py.formats import pairs
+from zpar_py.formats import bio, pairs
 from zpar_py.formats.registry import FORMATS, format_of, lines_of
 from zpar_py.model.model import Model
 
@@ -52,6 +52,9 @@ def to_score(path: str, encoding: str) -> str | None:
     n_tabs = {line.strip().count("\t") for line in lines}
     if 9 in n_tabs:
         return "conllu"
+    rows = [line for line in lines if not line.startswith("#")]
+    if 10 * sum(map(bio.looks_like_a_row, rows)) > 9 * len(rows):
+        return "bio"
     if n_tabs in ({2}, {3}):
         return "zpar-dep"
     tokens = [token for line in lines for token in line.split()]

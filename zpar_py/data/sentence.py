@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields
-from operator import attrgetter
+from itertools import pairwise
+from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
 from zpar_py.data.drawing import draw
@@ -214,6 +215,15 @@ def checked_tree(sentence: Sentence, layer: Layer = TREE) -> list[Node]:
     if not is_tree(nodes, len(sentence)):
         raise InputError(f"{locate(sentence)}: there is no phrase-structure tree over the words")
     return nodes
+
+
+def sorted_spans(sentence: Sentence) -> list[tuple[str, int, int]]:
+    """The sentence's entities from left to right, once they have been shown not to overlap."""
+    spans = sorted(sentence.entities or (), key=itemgetter(1))
+    for earlier, later in pairwise(spans):
+        if later[1] < earlier[2]:
+            raise InputError(f"{locate(sentence)}: the entities {earlier} and {later} overlap")
+    return spans
 
 
 def split_words(line: str) -> list[str]:

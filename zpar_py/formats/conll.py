@@ -11,12 +11,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from zpar_py.data.sentence import BLANK, Sentence, Source, WordRows, tokens
+from zpar_py.formats import bio, span_tags
 from zpar_py.formats.columns import given, numerals
 from zpar_py.formats.streams import Lines
 
 N_COLUMNS = 10
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(N_COLUMNS)
 NO_SPACE = "SpaceAfter=No"
+NER = "NER="  # in MISC, before a tag such as B-PER
 
 _RANGE = re.compile(r"([1-9][0-9]{0,8})-([1-9][0-9]{0,8})")
 _EMPTY_NODE = re.compile(r"(0|[1-9][0-9]{0,8})\.[1-9][0-9]*")
@@ -95,6 +97,7 @@ def _parse(
         _text(comments),
         0,
         multiwords or None,
+        entities=entities_in(rest.misc) if format == "conllu" else None,
         _source=Source(path, line, format, rest),
     )
 
@@ -104,6 +107,14 @@ def _text(comments: list[str]) -> str | None:
         if match := _TEXT.match(comment):
             return comment[match.end() :] or None
     return None
+
+
+def entities_in(misc: list[str]) -> list[tuple[str, int, int]] | None:
+    """None if no word has the key, or if its values are some other program's and not tags."""
+    if NER not in "".join(misc):
+        return None
+    found = [next((p[len(NER) :] for p in m.split("|") if p.startswith(NER)), None) for m in misc]
+    return span_tags.spans_of(tag or span_tags.OUTSIDE for tag in found) if any(found) else None
 
 
 def _is_word(row: str) -> bool:
@@ -155,7 +166,10 @@ def _shape_fault(cells: list[str]) -> str | None:
     if len(cells) != N_COLUMNS:
         if cells[ID].startswith("#"):
             return "a comment inside a sentence; is a blank line missing before it?"
-        return f"expected {N_COLUMNS} tab-separated columns, found {len(cells)}"
+        cause = f"expected {N_COLUMNS} tab-separated columns, found {len(cells)}"
+        if bio.looks_like_a_row("\t".join(cells)):
+            return f"{cause}; for a file of entities or chunks, give --from bio"
+        return cause
     if not all(cells):
         return f"column {cells.index('') + 1} is empty; write _ for no value"
     return None

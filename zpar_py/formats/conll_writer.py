@@ -10,8 +10,9 @@ from zpar_py.data import layers
 from zpar_py.data.layers import Layer
 from zpar_py.data.sentence import BLANK, WHITESPACE, Sentence, locate, split_words, tokens
 from zpar_py.errors import InputError
+from zpar_py.formats import span_tags
 from zpar_py.formats.columns import as_blocks, check_cells, numerals
-from zpar_py.formats.conll import NO_SPACE, PassThrough, pass_through_of, read
+from zpar_py.formats.conll import NER, NO_SPACE, PassThrough, entities_in, pass_through_of, read
 from zpar_py.formats.format import Format
 
 
@@ -34,6 +35,8 @@ class Writer:
                         rest.comments.append("# newpar")
                     rest.comments.append(f"# sent_id = {number}")
                     rest = _with_surface(rest, sentence, following)
+            if self.format == "conllu" and sentence.entities != entities_in(rest.misc):
+                rest = _with_entities(rest, sentence)
             if self.format == "conllu" and (sentence.score is not None or sentence.error):
                 rest = _with_remarks(rest, sentence)
             blocks.append(_block(sentence, rest, self.format))
@@ -50,6 +53,14 @@ def _with_remarks(rest: PassThrough, sentence: Sentence) -> PassThrough:
         others = ([p for p in m.split("|") if p != BLANK and p[:11] != "Confidence="] for m in misc)
         misc = ["|".join([f"Confidence={c:.3f}", *o]) for c, o in zip(sentence.confidence, others)]
     return replace(rest, comments=comments, misc=misc)
+
+
+def _with_entities(rest: PassThrough, sentence: Sentence) -> PassThrough:
+    """Put the entities in MISC, over old ones. Every word is marked, so that none means none."""
+    misc = [[p for p in m.split("|") if p != BLANK and not p.startswith(NER)] for m in rest.misc]
+    if sentence.entities is not None:
+        misc = [[NER + tag, *own] for tag, own in zip(span_tags.tags_for(sentence, "conllu"), misc)]
+    return replace(rest, misc=["|".join(own) or BLANK for own in misc])
 
 
 def _with_surface(rest: PassThrough, sentence: Sentence, following: Sentence | None) -> PassThrough:

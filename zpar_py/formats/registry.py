@@ -16,6 +16,7 @@ from zpar_py.files import StrPath
 from zpar_py.formats import (
     alternatives,
     auto,
+    bio,
     brackets,
     conll_writer,
     jsonl,
@@ -43,6 +44,7 @@ _ALL = (
     auto.FORMAT,
     supertags.FORMAT,
     pairs.FORMAT,
+    bio.FORMAT,
     jsonl.FORMAT,
     tree.FORMAT,
 )

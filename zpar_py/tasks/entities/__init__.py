@@ -1,0 +1,1 @@
+"""From words to labelled spans: named entities, or chunks."""

@@ -1,0 +1,35 @@
+"""The templates and settings of the task `entities`. Without tags, `p` is a word's shape."""
+
+from __future__ import annotations
+
+from zpar_py.engine.settings import Learning, Search
+from zpar_py.engine.templates import Templates
+from zpar_py.tasks.entities import system
+from zpar_py.tasks.presets import Preset, max_violation
+
+DEFAULT = Templates(
+    words="w   w.simple   w[-1].simple   w[1].simple   w[-2].simple   w[2].simple"
+    "   w[-1].simple+w.simple   w.simple+w[1].simple   w.shape+w.edge",
+    affixes="w.begin1   w.begin2   w.begin3   w.begin4   w.end1   w.end2   w.end3"
+    "   w.end4   w[-1].end1   w[1].end1   w[1].begin1   w[-1].end3   w[1].end3",
+    shapes="w.shape+w.length   w[-1].shape+w.shape   w.shape+w[1].shape"
+    "   w[-1].simple+w.shape   w.shape+w[1].simple   w.shape   w[-1].shape+w.shape+w[1].shape",
+    tags=system.PAPER["tags"]
+    + "   w.simple+w.p   w[-1].simple+w.p   w.simple+w[1].p   w[-1].p+w.simple   w.p+w[1].simple",
+    characters="w.length+w.end1   w.length+w.begin1   w.begin1+w.end1   w[-1].end1+w.begin1"
+    "   w.end1+w[1].begin1   w.end1+w[1].simple   w[-1].simple+w.begin1   w[2].end1",
+    open_span="s.label   s.label+w.simple   s.label+w.p   s.label+w[-1].simple"
+    "   s.label+w[-1].p+w.p   s.label+w.p+w[1].p   s.label+s.length   s.label+s.tags+w.p"
+    "   s.label+first(s).simple+w.p   r.label+s.label+w.p",
+    whole_span="move: s.label+s.words   s.label+s.tags   s.label+w[-1].end1   s.label+w[-1].end3"
+    "   s.label+first(s)[-1].simple+w.simple   s.label+first(s)[-1].p+w.p"
+    "   s.label+first(s).simple+w[-1].simple   r.label+s.label+first(s)[-1].simple",
+    lexicon="w.listed   w.listed+w.band   w.listed+w.p   w[-1].listed+w.listed"
+    "   w.listed+w[1].listed",
+)
+
+PRESETS = {
+    "paper": Preset(system.PAPER, Search(8), Learning(10, "max-violation")),
+    "default": Preset(DEFAULT, Search(8, merge=True), max_violation(20, 40, 0.1, 0.5)),
+    "fast": Preset(DEFAULT, Search(2, merge=True), max_violation(12, 40, 0.1, 1)),
+}

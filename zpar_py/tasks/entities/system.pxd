@@ -1,0 +1,15 @@
+from libc.stdint cimport int64_t
+
+from zpar_py.engine.native.system cimport System
+
+cdef int64_t OUTSIDE, END, FIRST_BEGIN, SIMPLE, TAG, MAX_LENGTH, BASE, MASK
+cdef int64_t NEXT, START, LABEL, LENGTH, WORDS, TAGS, PREV_START, PREV_LABEL
+
+
+cdef class Chunker(System):
+    cdef int64_t first_inside
+
+    cdef void start(self, int64_t* state) noexcept nogil
+    cdef void legal(self, const int64_t* state) noexcept nogil
+    cdef void apply(self, int64_t* state, int64_t action) noexcept nogil
+    cdef bint finished(self, const int64_t* state) noexcept nogil

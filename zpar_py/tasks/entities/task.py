@@ -1,0 +1,145 @@
+"""From words, with their tags if training had any, to labelled spans."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from zpar_py.data import layers
+from zpar_py.data.arrays import Paths
+from zpar_py.data.batch import Batch
+from zpar_py.data.columns import Labels, Spans, Vocabulary
+from zpar_py.data.sentence import Sentence, locate, sorted_spans
+from zpar_py.engine.backends import twin
+from zpar_py.engine.system import System
+from zpar_py.errors import InputError
+from zpar_py.tasks.entities import system
+from zpar_py.tasks.entities.narrator import EntityNarrator
+from zpar_py.tasks.entities.presets import PRESETS
+from zpar_py.tasks.examples import report, with_new
+from zpar_py.tasks.narrator import Narrator
+from zpar_py.tasks.recipe import Formats, Recipe
+from zpar_py.tasks.tag.task import Tagging
+from zpar_py.tasks.tagged import TaggedTask
+from zpar_py.tasks.tagset import collect_tags, with_tags
+from zpar_py.tasks.task import Options, Task
+
+
+class Entities(TaggedTask):
+    name, presets, can_keep = "entities", PRESETS, True
+
+    def __init__(self, reads: list[str], tags: list[list[str]], labels: list[str]) -> None:
+        super().__init__(reads, tags)
+        self.labels, self.writes = labels, (layers.ENTITIES,)
+        self.number = {label: number for number, label in enumerate(labels)}
+        self.layout, self.vocabulary = system.make_layout(labels), Vocabulary(labels)
+        self.begins = self.layout.actions("BEGIN")
+
+    @classmethod
+    def prepare(cls, corpus: list[Sentence], options: Options) -> tuple[Task, list[Sentence]]:
+        corpus = _without_overlaps(_annotated(corpus))
+        counts = Counter(label for sentence in corpus for label, _, _ in sentence.entities or ())
+        tags: list[list[str]] = [[]]
+        if options.tags:
+            corpus = with_tags(corpus, options.tags)
+            tags = collect_tags(corpus, options.tags)
+        return Entities(
+            list(options.tags), tags, [label for label, _ in counts.most_common()]
+        ), corpus
+
+    def extended(self, new: Any, examples: list[Sentence]) -> Task:
+        tags = [list(tag) for tag in with_new(self.tagset.tags, new.tagset.tags)]
+        return Entities(self.tagset.names, tags, with_new(self.labels, new.labels))
+
+    def oracle(self, example: Sentence) -> list[int]:
+        spans = ((self.number[label], a, b) for label, a, b in example.entities or ())
+        return system.oracle(len(example), spans, len(self.labels))
+
+    def to_jack_knife(self, earlier: Task, examples: list[Sentence]) -> list[int]:
+        """None: the tags of such corpora are mostly a tagger's already, as are those of input."""
+        return []
+
+    def tables(self) -> dict[str, Any]:
+        return super().tables() | {"labels": self.labels}
+
+    def describe(self) -> dict[str, Any]:
+        return {"reads": self.tagset.names, "labels": sorted(self.labels)}
+
+    def system(self, backend: str) -> System:
+        return twin(system.Chunker, backend)(self.layout)
+
+    def own_columns(self, batch: Batch, names: Sequence[str]) -> Mapping[str, ArrayLike]:
+        if self.tagset.columns:
+            return super().own_columns(batch, names)
+        return dict.fromkeys(self.columns, batch.spelling().column("shape"))
+
+    def choices(self, batch: Batch) -> Paths | None:
+        """A given span stays as it is. The first label stands in for one that is not known."""
+        if not batch.has(layers.ENTITIES):
+            return None
+        lists: list[list[int]] = []
+        for sentence in batch.sentences():
+            own: list[list[int]] = [[] for _ in range(len(sentence) + 1)]
+            for label, first, stop in sorted_spans(sentence):
+                begin = self.begins[self.number.get(label, 0)]
+                own[first:stop] = [[begin]] + [[begin + len(self.labels)]] * (stop - first - 1)
+                own[stop] = [system.OUTSIDE, *self.begins]
+            lists += own[:-1]
+        return Paths.of(lists)
+
+    def decode(self, paths: Paths, batch: Batch) -> None:
+        actions = paths.actions[paths.actions != system.END]
+        edges = np.flatnonzero(np.append(actions < self.begins.stop, True))
+        opening = np.flatnonzero(actions.take(edges[:-1]) != system.OUTSIDE)
+        firsts, stops = edges.take(opening), edges.take(opening + 1)
+        labels = Labels(self.vocabulary, actions.take(firsts) - self.begins.start)
+        given = [s.entities for s in batch.sentences()] if batch.has(layers.ENTITIES) else []
+        batch.put(layers.ENTITIES, Spans(labels, firsts, stops))
+        for sentence, spans in zip(batch.edit(self.writes) if given else (), given):
+            if spans:
+                label_at = {first: label for label, first, _ in spans}
+                found = sentence.entities or ()
+                sentence.entities = [(label_at.get(a, label), a, b) for label, a, b in found]
+
+    def narrator(self, batch: Batch) -> Narrator:
+        return EntityNarrator(self.layout, batch.words.tolist())
+
+
+def _annotated(corpus: list[Sentence]) -> list[Sentence]:
+    """In a corpus that never says that a sentence has no entities, saying nothing means that."""
+    if not any(sentence.entities for sentence in corpus):
+        raise InputError(f"{locate(corpus[0])}: no sentence has an entity to learn from")
+    if all(sentence.entities != [] for sentence in corpus):
+        return [replace(sentence, entities=sentence.entities or []) for sentence in corpus]
+    report([s for s in corpus if s.entities is None], "whose entities are not given", "left out")
+    return [sentence for sentence in corpus if sentence.entities is not None]
+
+
+def _without_overlaps(corpus: list[Sentence]) -> list[Sentence]:
+    mended = []
+    for sentence in corpus:
+        spans: list[tuple[str, int, int]] = []
+        for label, first, stop in sorted(sentence.entities or (), key=lambda s: (s[1], -s[2])):
+            if not spans or first >= spans[-1][2]:
+                spans.append((label, first, stop))
+        mended.append(replace(sentence, entities=spans))
+    changed = [
+        s for s, new in zip(corpus, mended) if len(s.entities or ()) > len(new.entities or ())
+    ]
+    report(changed, "with entities that overlap", "the leftmost and longest were kept")
+    return mended
+
+
+RECIPE = Recipe(
+    "entities",
+    (Tagging, Entities),
+    Formats("bio", "words", "bio", ("bio",)),
+    tags="optional",
+    options=("parser",),
+    is_scored_on_given_input=True,
+)
