@@ -58,7 +58,7 @@ def scorers(store: Store) -> Iterator[Row]:
 
 def _method(stage: dict[str, Any]) -> tuple[str, str]:
     scorer, objective = stage.get("scorer", "sparse"), stage.get("objective", "perceptron")
-    return f"`{scorer}`", f"`{objective}`" + ", error states" * stage.get("error_states", False)
+    return f"`{scorer}`", f"`{objective}`" + (", error states" if stage.get("error_states") else "")
 
 
 def expected_f1(store: Store) -> Iterator[Row]:

@@ -115,7 +115,8 @@ def zpar(store: Store, task: str, program: str, model: str, gold: list[Sentence]
     if task == "parse":
         zpar_py.write(gold, full, "tagged")
     else:
-        lines = [(" " * (task == "tag")).join(sentence.words) + "\n" for sentence in gold]
+        joiner = " " if task == "tag" else ""
+        lines = [joiner.join(sentence.words) + "\n" for sentence in gold]
         full.write_text("".join(lines), "utf-8")
 
     def seconds(path: Path) -> float:

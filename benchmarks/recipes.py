@@ -31,7 +31,7 @@ class Recipe:
     def name(self) -> str:
         edition = self.templates and f"{zlib.crc32(self.templates.encode()):x}"
         parts = [self.task, self.preset, self.corpus, self.tags, edition]
-        parts += [*self.options.replace("--", "").split(), "given" * self.has_candidates]
+        parts += [*self.options.replace("--", "").split(), "given" if self.has_candidates else ""]
         return "-".join(filter(None, [*parts, f"from-{self.init.name}" if self.init else ""]))
 
     @property
@@ -64,7 +64,7 @@ class Store:
         return Corpus(self.data, name)
 
     def seeded(self, recipe: Recipe) -> list[Recipe]:
-        return [recipe.with_options(f"--seed {seed}" * (seed > 0)) for seed in range(self.n_seeds)]
+        return [recipe, *(recipe.with_options(f"--seed {n}") for n in range(1, self.n_seeds))]
 
     def path(self, recipe: Recipe) -> Path:
         """The model's file, which is trained first if it is not there."""
@@ -88,8 +88,10 @@ class Store:
         corpus = self.corpus(recipe.corpus)
         arguments: list[object] = [recipe.task, corpus.path("train")]
         if corpus.path("dev").exists():  # for the segmenter, the bakeoff's training data is both
-            arguments += [*["--dev"] * (recipe.task != "segment"), corpus.path("dev")]
-        for split in ("train", "dev") * recipe.has_candidates:
+            arguments += (
+                [corpus.path("dev")] if recipe.task == "segment" else ["--dev", corpus.path("dev")]
+            )
+        for split in ("train", "dev") if recipe.has_candidates else ():
             arguments += ["--candidates", corpus.path(split, CANDIDATES)]
         arguments += ["--tags", recipe.tags] if recipe.tags else []
         arguments += ["--init", self.path(recipe.init)] if recipe.init else []

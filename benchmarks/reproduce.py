@@ -63,18 +63,18 @@ def published(store: Store) -> Iterator[Row]:
     yield "Model", "Corpus", "Score", title, "Published", "Comparable?"
     for recipe, metric, figure, remark in ROWS:
         is_licensed = recipe.corpus in licensed.SPLITS or recipe.corpus.startswith("sighan")
-        ours = "**not run**"
         if found := licensed.prepare(store, recipe.corpus) if is_licensed else store:
             scores = [_score(found, each, metric) for each in store.seeded(recipe)]
             ours = f"{mean(scores):.2f}"
-            ours += f" ({min(scores):.2f} to {max(scores):.2f})" * (len(scores) > 1)
-        yield recipe.task, f"`{recipe.corpus}`", f"`{metric}`", ours, figure, remark
+            if len(scores) > 1:
+                ours += f" ({min(scores):.2f} to {max(scores):.2f})"
+            yield recipe.task, f"`{recipe.corpus}`", f"`{metric}`", ours, figure, remark
 
 
 def beams(store: Store) -> Iterator[Row]:
     yield "UAS", *(f"decoding at {size}" for size in BEAM_SIZES)
     for size in BEAM_SIZES:
-        recipe = PARSER.with_options(f"--beam {size}" * (size != 64))
+        recipe = PARSER if size == 64 else PARSER.with_options(f"--beam {size}")
         scores = (_score(store, recipe, "uas", decoding) for decoding in BEAM_SIZES)
         yield f"training at {size}", *(f"{score:.2f}" for score in scores)
 

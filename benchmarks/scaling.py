@@ -95,7 +95,7 @@ def _command_share(store: Store, recipe: Recipe) -> list[float]:
         if recipe.task == "parse":
             zpar_py.write(gold * LARGE[recipe.task], path)
         else:
-            joiner = " " * (recipe.task == "tag")
+            joiner = " " if recipe.task == "tag" else ""
             path.write_text("".join(f"{joiner.join(line)}\n" for line in inputs), "utf-8")
         command = ZPAR_PY, "run", store.path(recipe), path, "-o", Path(folder, "output")
         in_memory = _decoder(store.load(recipe), inputs)

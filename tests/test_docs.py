@@ -3,15 +3,17 @@
 import doctest
 import os
 import re
+import runpy
 import subprocess
 import sys
 import sysconfig
+from dataclasses import fields, is_dataclass
 from pathlib import Path
 
 import pytest
 import toy
 
-from zpar_py import write
+from zpar_py import Sentence, write
 
 ROOT = Path(__file__).parents[1]
 BLOCK = re.compile(r"^```(python|console)\n(.*?)^```", re.MULTILINE | re.DOTALL)
@@ -27,6 +29,13 @@ def folder(tmp_path):
         write(corpus, tmp_path / f"{name}.conllu")
         write(toy.for_task("constituents", corpus), tmp_path / f"{name}.mrg")
         write(toy.for_task("ccg", corpus), tmp_path / f"{name}.auto")
+        write(
+            [
+                Sentence(s.words, xpos=s.xpos, entities=s.entities)
+                for s in toy.for_task("entities", corpus)
+            ],
+            tmp_path / f"{name}.bio",
+        )
         write(toy.grammatical(60, toy.CHINESE, seed), tmp_path / f"{name}.seg")
         compressions = [
             f"{s.text},{' '.join(word for word, kept in zip(s.words, s.kept) if kept)}\n"
@@ -60,6 +69,9 @@ def test_the_examples_work(page, folder):
         assert not expected or doctest.OutputChecker().check_output(expected, found, flags), found
 
     blocks = BLOCK.findall(page.read_text("utf-8"))
+    for _, text in blocks:  # a block that opens with a file's name is that file
+        if match := re.match(r"# (\w+\.py)\n", text):
+            (folder / match[1]).write_text(text, "utf-8")
     for session in (text for kind, text in blocks if kind == "console"):
         for example in re.split(r"^\$ ", session, flags=re.MULTILINE)[1:]:
             command, _, expected = example.partition("\n")
@@ -73,3 +85,15 @@ def test_the_examples_work(page, folder):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_reference_is_up_to_date_and_explains_every_public_name_and_argument():
+    maker = runpy.run_path(ROOT / "docs/make_api.py")
+    assert maker["page"]() == maker["PAGE"].read_text("utf-8"), "run docs/make_api.py"
+    for name, value in maker["public"]():
+        assert value.__doc__, name
+        names = [own.name for own in maker["parameters"](value)]
+        if is_dataclass(value):
+            names = [field.name for field in fields(value) if field.name[0] != "_"]
+        if len(names) > 2 and "System." not in name:
+            assert [n for n in names if not re.search(rf"\b{n}\b", value.__doc__)] == [], name

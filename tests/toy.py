@@ -3,7 +3,7 @@
 import random
 
 from zpar_py import Node, Sentence, evaluate
-from zpar_py.data.grammar.phrases import LEAF, binarise
+from zpar_py.data.phrases import LEAF, binarise
 from zpar_py.data.sentence import copy
 from zpar_py.data.trees import projectivize
 
@@ -103,6 +103,8 @@ def for_task(task, corpus):
         heads, _ = projectivize(sentence.heads, sentence.labels)
         if task == "compress":
             sentence.kept = [label not in ("amod", "y") for label in sentence.labels]
+        elif task == "entities":
+            sentence.entities = _noun_phrases(sentence)
         elif task == "constituents":
             sentence.tree = [*_phrase(sentence, heads, heads.index(0) + 1), Node("TOP", 1)]
         elif task == "ccg":
@@ -111,6 +113,15 @@ def for_task(task, corpus):
             flat = _phrase(sentence, heads, heads.index(0) + 1)
             sentence.tree = [node._replace(label=node.label.strip("*")) for node in binarise(flat)]
     return corpus
+
+
+def _noun_phrases(sentence):
+    """Each noun with any adjective before it, labelled by its role."""
+    return [
+        (label.upper(), word - 1 if word and sentence.upos[word - 1] == "ADJ" else word, word + 1)
+        for word, (tag, label) in enumerate(zip(sentence.upos, sentence.labels))
+        if tag in ("NOUN", "N")
+    ]
 
 
 def _phrase(sentence, heads, word):
@@ -130,6 +141,7 @@ METRICS = {
     "ccg": "lf",
     "compress": "token_f1",
     "order": "las",
+    "entities": "entity_f1",
 }
 
 
@@ -141,5 +153,8 @@ def sample(task):
 def score(model):
     inputs = gold = sample(model.task)
     if model.task not in ("parse", "order"):
-        inputs = [s.words if model.task in ("tag", "constituents", "ccg") else s.text for s in gold]
+        inputs = [
+            s.words if model.task in ("tag", "constituents", "ccg", "entities") else s.text
+            for s in gold
+        ]
     return evaluate(gold, model.pipe(inputs))[METRICS[model.task]]

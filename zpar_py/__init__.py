@@ -4,8 +4,8 @@ The names below are the public interface. Submodules are private and may change,
 `zpar_py.integrations.spark`.
 """
 
-from zpar_py.data.grammar.phrases import Node
 from zpar_py.data.layers import Layer
+from zpar_py.data.phrases import Node
 from zpar_py.data.sentence import Sentence
 from zpar_py.engine.layout import Layout
 from zpar_py.engine.system import System

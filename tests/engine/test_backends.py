@@ -13,7 +13,17 @@ from zpar_py import load, read, train
 from zpar_py.data.constraints import Constraints
 from zpar_py.engine.settings import Search
 
-TASKS = ["segment", "tag", "segtag", "parse", "constituents", "ccg", "compress", "order"]
+TASKS = [
+    "segment",
+    "tag",
+    "segtag",
+    "parse",
+    "constituents",
+    "ccg",
+    "compress",
+    "order",
+    "entities",
+]
 SEARCHES = [("paper", 1), ("paper", 2), ("paper", 16), ("default", None), ("fast", None)]
 REAL = {
     "segment": ("zh_pku_seg/dev.txt.gz", "words"),
@@ -23,6 +33,7 @@ REAL = {
     "constituents": ("en_gum_const/dev.ptb.gz", "brackets"),
     "ccg": ("en_ccgbank_sample/train.auto.gz", "auto"),
     "compress": ("en_google_compression/train.csv.gz", "pairs"),
+    "entities": ("en_conll2000/train.txt.gz", "bio"),
     "order": ("en_ewt/dev.conllu.gz", "conllu"),
 }
 

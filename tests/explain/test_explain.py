@@ -20,6 +20,7 @@ TASKS = [
     "ccg",
     "compress",
     "order",
+    "entities",
 ]
 MARKUP = "<b>x</b><script>document.write(6*7)</script>&amp;"
 
@@ -103,3 +104,19 @@ def test_a_browser_builds_the_tree_and_the_lattice(page, tmp_path):
     tags, texts = parts_of(done.stdout.decode())
     assert MARKUP in texts and "42" not in texts
     assert [tag for tag, _ in tags].count("circle") > 6 == [tag for tag, _ in tags].count("tr") - 1
+
+
+@pytest.mark.parametrize(
+    ("stage", "action"),
+    [("segment", "SEP"), ("split", "TAG(sentence)"), ("tag", "TAG(DET)"), ("parse", "SHIFT")],
+)
+def test_any_stage_of_a_pipeline_is_shown_with_gold_or_without(trained, stage, action):
+    (gold,) = toy.grammatical(1)
+    with_gold, raw = explain(trained("pipeline"), [gold, gold.text], stage=stage)
+    assert with_gold.steps == raw.steps and raw.steps[0].action == action
+    assert (with_gold.gold.verdict, raw.gold) == ("correct", None)
+
+
+def test_an_unknown_stage_is_refused_with_the_known_ones(command):
+    done = command("explain", "en", "--stage", "chunk", input="Hi.")
+    assert done.returncode == 1 and "choose from segment, split, tag" in done.stderr

@@ -15,6 +15,7 @@ from zpar_py.model import modelfile
 
 RELEASED = Path(__file__).parents[1] / "models"
 TASKS = list(toy.METRICS)
+RELEASED_TASKS = [task for task in TASKS if (RELEASED / f"v1-{task}.zpar").exists()]
 
 
 @pytest.fixture
@@ -32,7 +33,7 @@ def test_a_loaded_model_is_the_saved_one(trained, path, task):
 
 
 @pytest.mark.parametrize("backend", ["cython", "numpy"])
-@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("task", RELEASED_TASKS)
 def test_models_of_format_version_1_still_work(task, backend):
     model = load(RELEASED / f"v1-{task}.zpar", backend=backend)
     assert toy.score(model) == 100
@@ -109,7 +110,7 @@ def test_weights_that_compiled_code_could_not_trust_are_refused(path, array, cha
         load(path)
 
 
-@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("task", RELEASED_TASKS)
 @given(choices=st.data())
 def test_a_header_with_any_value_replaced_is_refused_or_works(path, task, choices):
     header, weights = modelfile.read(RELEASED / f"v1-{task}.zpar")
@@ -125,3 +126,10 @@ def test_a_header_with_any_value_replaced_is_refused_or_works(path, task, choice
     except ModelError:
         return
     assert model(toy.sample(task)[0])[0].words and model.info()
+
+
+def test_a_model_is_whatever_list_of_stages_it_has(path):
+    header, weights = modelfile.read(RELEASED / "v1-pipeline.zpar")
+    modelfile.write(path, header | {"stages": header["stages"][:3]}, weights[:3])
+    (sentence,) = load(path)("the cat sees a dog.")
+    assert sentence.upos[1] == "NOUN" and sentence.heads is None

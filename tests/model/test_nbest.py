@@ -11,7 +11,7 @@ from zpar_py.formats import alternatives
 
 
 @pytest.mark.parametrize(
-    "task", ["segment", "tag", "segtag", "parse", "pipeline", "constituents", "ccg"]
+    "task", ["segment", "tag", "segtag", "parse", "pipeline", "constituents", "ccg", "entities"]
 )
 def test_analyses_are_distinct_in_order_and_start_with_the_one_best(task, tmp_path):
     train(task, toy.for_task(task, toy.noise(60)), epochs=2, quiet=True).save(tmp_path / "model")

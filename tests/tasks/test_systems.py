@@ -6,10 +6,10 @@ import pytest
 import toy
 
 from zpar_py import Sentence, load, train
+from zpar_py.data import phrases
 from zpar_py.data.arrays import NONE
-from zpar_py.data.grammar import phrases
 from zpar_py.data.hashing import hash_name
-from zpar_py.data.sentence import checked_tree, copy
+from zpar_py.data.sentence import check_layers, checked_tree, copy, sorted_spans
 from zpar_py.engine.templates import make_plan
 from zpar_py.tasks.registry import TASKS
 from zpar_py.tasks.task import Options
@@ -26,6 +26,7 @@ BUILDS = {
     "ccg": ["tree", "categories"],
     "compress": ["kept"],
     "order": ["words"],
+    "entities": ["entities"],
 }
 every_task = pytest.mark.parametrize("name", BUILDS)
 
@@ -54,7 +55,10 @@ def test_any_walk_through_legal_actions_ends_well_formed(name):
     for example in examples:
         result = wander(task, example, chance)
         assert sorted("".join(result.words)) == sorted("".join(example.words)) and all(result.words)
-        assert all(len(getattr(result, c)) == len(result) for c in BUILDS[name] if c != "tree")
+        check_layers(result)
+        assert None not in map(result.get, BUILDS[name]) and sorted_spans(result) == (
+            result.entities or []
+        )
         assert name not in ("parse", "order") or toy.is_tree(result.heads)
         if "tree" in BUILDS[name]:
             assert not any(node.label.endswith("*") for node in checked_tree(result))
@@ -175,3 +179,16 @@ def test_orderer_atoms_match_a_state_worked_by_hand():
     ]
     assert [*map(read, ["S1.vl", "S1.n", "go", "N"])] == [1, 2, 1, NONE]
     assert task.tagset.tags[read("S1l.p") - 1] == ("D",)
+
+
+def test_entity_atoms_match_a_state_worked_by_hand():
+    gold = Sentence(["Ann", "saw", "New", "York", "."], xpos=list("NVNN."))
+    gold.entities = [("PER", 0, 1), ("LOC", 2, 4)]
+    actions, read, task = after("entities", gold, 4)
+    assert actions == "BEGIN(PER) OUTSIDE BEGIN(LOC) INSIDE(LOC)"
+    assert [*map(read, ["w", "first(s)", "first(r)", "s.length", "r.label"])] == [4, 2, 1, 2, 0]
+    assert task.labels[read("s.label") - 1] == "LOC"
+    _, elsewhere, _ = after(
+        "entities", Sentence(["new", "york"], xpos=["X"] * 2, entities=[("A", 0, 2)]), 2
+    )
+    assert read("s.words") == elsewhere("s.words") and read("s.tags") != elsewhere("s.tags")

@@ -1,13 +1,20 @@
-"""Comparing systems, files of templates, and a user's own system."""
+"""Comparing systems, and files of templates."""
 
 import json
-import pickle
+import random
 
 import pytest
 import toy
 
-import zpar_py
-from zpar_py import InputError, Layout, ModelError, Sentence, System, compare, load, train, write
+from zpar_py import (
+    InputError,
+    Sentence,
+    compare,
+    evaluate,
+    load,
+    train,
+    write,
+)
 
 
 def with_errors(corpus, numbers):
@@ -68,60 +75,26 @@ def test_edited_templates_are_used_and_a_mistake_is_named(command, tmp_path):
     assert "mine, line 3: 'S9.w' is not an atom" in message and "S0h2" in message
 
 
-class Backwards(System):
-    """Tags from right to left."""
+def test_templates_read_any_word_layer_and_a_lexicon_in_any_task(tmp_path):
+    def corpus(seed):
+        heads = random.Random(seed).choices([[2, 0], [0, 1]], k=30)
+        sentences = [Sentence(["x", "x"], xpos=["X", "X"], heads=own) for own in heads]
+        for sentence in sentences:
+            sentence.set("stress", [head == 0 for head in sentence.heads])
+        return sentences
 
-    LAYOUT = Layout({"TAG": ()}, n_fields=2, values={"next": 1}, positions={"w": (0, 0)})
-    TEMPLATES = "w  next"
-    PREDICTS = ("upos",)
-
-    @classmethod
-    def labels(cls, corpus):
-        return {"TAG": sorted({tag for sentence in corpus for tag in sentence.upos})}
-
-    def start(self, state):
-        state[0] = self.n_tokens - 1
-
-    def legal(self, state):
-        for action in self.layout.actions("TAG"):
-            self.allow(action)
-
-    def apply(self, state, action):
-        state[:] = state[0] - 1, action
-
-    def finished(self, state):
-        return state[0] < 0
-
-    def oracle(self, sentence):
-        return [self.layout.names.index(f"TAG({tag})") for tag in reversed(sentence.upos)]
-
-    def annotate(self, sentence, actions):
-        sentence.upos = [self.layout.names[action][4:-1] for action in reversed(actions)]
+    (tmp_path / "mine").write_text("N0.stress  N0.listed")
+    options = {"templates": tmp_path / "mine", "lexicon": ["x"], "quiet": True}
+    train("parse", corpus(0), **options).save(tmp_path / "model")
+    model = load(tmp_path / "model")
+    assert evaluate(corpus(1), model.pipe(corpus(1)))["uas"] == 100
+    with pytest.raises(InputError, match="reads stress, and there are none"):
+        model(Sentence(["x"], xpos=["X"]))
 
 
-def test_a_users_system_trains_saves_loads_and_decodes(tmp_path):
-    corpus, (unseen,) = toy.grammatical(30), toy.grammatical(1, seed=7)
-    zpar_py.check_system(Backwards, corpus)
-    train(Backwards, corpus, dev=corpus[:5], epochs=3, quiet=True).save(tmp_path / "model")
-    model = pickle.loads(pickle.dumps(load(tmp_path / "model", system=Backwards)))
-    assert model(unseen.words)[0].upos == unseen.upos
-    assert next(zpar_py.explain(model, [unseen])).gold.verdict == "correct"
-    with pytest.raises(ModelError, match="pass the class 'Backwards'"):
-        load(tmp_path / "model")
-    with pytest.raises(ModelError, match="not trained with the moves of Backwards"):
-        load("en", system=Backwards)
-
-
-@pytest.mark.parametrize(
-    ("change", "message"),
-    [
-        ({"oracle": lambda self, s: Backwards.oracle(self, s)[::-1]}, "do not rebuild"),
-        ({"oracle": lambda self, s: [0]}, "TAG is not legal"),
-        ({"legal": lambda self, state: None}, "must allow some actions"),
-        ({"finished": lambda self, state: False}, "not finished"),
-        ({"TEMPLATES": "w\nw+later"}, "Broken.TEMPLATES, line 2: 'later' is not an atom"),
-    ],
-)
-def test_the_checks_find_a_broken_system(change, message):
-    with pytest.raises(InputError, match=message):
-        zpar_py.check_system(type("Broken", (Backwards,), change), toy.grammatical(3))
+def test_templates_and_a_lexicon_that_could_have_no_effect_are_refused(tmp_path):
+    (tmp_path / "mine").write_text("[tag]\nw.label")
+    with pytest.raises(InputError, match="tag read labels, which only the later stage parse"):
+        train("pipeline", toy.grammatical(3), templates=tmp_path / "mine")
+    with pytest.raises(InputError, match="no template of this parse model reads the lexicon"):
+        train("parse", toy.grammatical(3), lexicon=["cat"])

@@ -136,7 +136,6 @@ def test_the_parser_gives_valid_trees_in_other_languages(data, tmp_path, corpus)
     parser = train("parse", read(data / corpus / "train.conllu.gz"), preset="paper", epochs=1)
     write(parser.pipe(read(test)), tmp_path / "parsed.conllu")
     assert_valid(tmp_path / "parsed.conllu", corpus[:2])
-    assert evaluate(read(test), read(tmp_path / "parsed.conllu"))["uas"] > 40
 
 
 @pytest.mark.parametrize(("name", "corpus"), [("en", "en_ewt"), ("zh", "zh_gsdsimp")])

@@ -34,6 +34,8 @@ def to_write(model: Model, only: str | None, input_format: str, has_scores: bool
     results = {layer for stage in stages for layer in stage.task.writes}.difference(read)
     if only is not None:
         results = {layer for layer in model._written() if layer.name in names_in(only)}
+        if results.intersection(layers.TAGS):  # or a one-tag format might show another
+            results.update(asked)
     usual = [formats.write] if stages[-1] is model._stages[-1] else []
     return next(name for name in (*usual, *_PLAINEST_FIRST) if FORMATS[name].can_hold(results))
 

@@ -12,7 +12,7 @@ from zpar_py.engine.system import System
 from zpar_py.errors import InputError
 from zpar_py.model.loading import load
 from zpar_py.model.model import Model
-from zpar_py.tasks.custom.task import layers_predicted_by
+from zpar_py.tasks.custom.declarations import layers_predicted_by
 
 
 def system_of(options: Namespace) -> type[System] | None:

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from itertools import accumulate, pairwise, repeat
 
-from zpar_py.data.grammar import phrases
-from zpar_py.data.grammar.phrases import Node
+from zpar_py.data import phrases
+from zpar_py.data.phrases import Node
 
 CELL, GAP, LINE, LEVEL = 8, 26, 18, 34  # pixels: of a character, between words, of text, of a tree
 COLOUR = "#1a63b7"

@@ -10,8 +10,8 @@ from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
 from zpar_py.data.drawing import draw
-from zpar_py.data.grammar.phrases import Node, is_tree
 from zpar_py.data.layers import ANNOTATION, BUILT_IN, TREE, Layer, as_layer
+from zpar_py.data.phrases import Node, is_tree
 from zpar_py.errors import InputError
 
 BLANK = "_"  # a tag or label that is not given, as in CoNLL

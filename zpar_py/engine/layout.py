@@ -65,6 +65,7 @@ class Layout:
 
     @cached_property
     def n_actions(self) -> int:
+        """How many there are, with the bare moves."""
         return len(self.move_of())
 
     @cached_property
@@ -74,4 +75,5 @@ class Layout:
         return [*self.moves, *labelled]
 
     def describe(self, actions: Sequence[int]) -> str:
+        """The names of some actions, between spaces."""
         return " ".join(self.names[action] for action in actions)

@@ -36,6 +36,8 @@ class System:
         As in a file of templates.
     PREDICTS : sequence of str or Layer
         The layers that `annotate` sets: built-in ones by name, or new ones of any kind.
+    n_tokens : int
+        The number of words of the sentence at hand. The engine sets it.
     """
 
     LAYOUT: ClassVar[Layout]
@@ -85,7 +87,7 @@ class System:
         raise NotImplementedError
 
     def begin(self, sentence: Problem) -> None:
-        """Take up a new sentence."""
+        """Take up a new sentence. The engine calls this."""
         self._columns: list[list[int]] = sentence.columns.tolist()
         self.n_tokens = len(self._columns[0])
         self._choices: list[list[int]] = [[]] * self.n_tokens
@@ -104,9 +106,11 @@ class System:
         return len(self._choices[token])
 
     def choice(self, token: int, number: int) -> int:
+        """One of those choices, counted from 0."""
         return self._choices[token][number]
 
     def allow(self, action: int) -> None:
+        """In `legal`: let the state take an action."""
         self.allowed.append(action)
 
     def allow_range(self, first: int, stop: int) -> None:
@@ -114,11 +118,12 @@ class System:
         self.allowed += range(first, stop)
 
     def allow_for(self, token: int, first: int, stop: int) -> None:
-        """The same, but only those among the token's choices, if it has any."""
+        """Like `allow_range`, but only the actions among the token's choices, if it has any."""
         choices = self._choices[token] or range(first, stop)
         self.allowed += [action for action in choices if first <= action < stop]
 
     def offer(self, branch: int) -> None:
+        """In `branch`: give the state a branch, by a number that `enter` will get."""
         self.offered.append(branch)
 
     def keep(self, state: State) -> int:
@@ -127,4 +132,5 @@ class System:
         return len(self._kept) - 1
 
     def kept(self, number: int) -> State:
+        """A state that `keep` stored. Do not change it."""
         return self._kept[number]

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import count
 
-from zpar_py.data import layers
-from zpar_py.data.grammar import phrases
-from zpar_py.data.grammar.phrases import LEAF, Node
+from zpar_py.data import layers, phrases
+from zpar_py.data.phrases import LEAF, Node
 from zpar_py.data.sentence import BLANK, Sentence, Source, checked_tree, split_words
 from zpar_py.formats.columns import as_blocks, categories_fault, given, join_words, lacks
 from zpar_py.formats.format import Format

@@ -8,9 +8,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from zpar_py.data import layers
-from zpar_py.data.grammar import phrases
-from zpar_py.data.grammar.phrases import LEAF, Node
+from zpar_py.data import layers, phrases
+from zpar_py.data.phrases import LEAF, Node
 from zpar_py.data.sentence import BLANK, WHITESPACE, Sentence, Source, checked_tree
 from zpar_py.formats import zpar_tree
 from zpar_py.formats.columns import as_blocks, given, join_words, lacks

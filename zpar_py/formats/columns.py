@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from zpar_py.data.grammar import categories
-from zpar_py.data.grammar.phrases import FRAGMENTS, LEAF
+from zpar_py.data.phrases import FRAGMENTS, LEAF
 from zpar_py.data.sentence import (
     BLANK,
     WHITESPACE,

@@ -11,10 +11,9 @@ from functools import partial
 from itertools import accumulate, chain, pairwise
 from typing import Any
 
-from zpar_py.data import layers
-from zpar_py.data.grammar import phrases
-from zpar_py.data.grammar.phrases import LEAF, Node
+from zpar_py.data import layers, phrases
 from zpar_py.data.layers import Layer
+from zpar_py.data.phrases import LEAF, Node
 from zpar_py.data.sentence import BLANK, Sentence, checked_tree, triples_fault
 
 _STRINGS = (*layers.TAGS, layers.LABELS, layers.CATEGORIES)

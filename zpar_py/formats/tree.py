@@ -12,9 +12,9 @@ from __future__ import annotations
 
 from typing import Any
 
+from zpar_py.data import phrases
 from zpar_py.data.drawing import width_of
-from zpar_py.data.grammar import phrases
-from zpar_py.data.grammar.phrases import Node
+from zpar_py.data.phrases import Node
 from zpar_py.data.sentence import Sentence, checked_tree
 from zpar_py.data.trees import check_tree, dependents_of
 from zpar_py.formats.columns import as_blocks, check_cells, lacks

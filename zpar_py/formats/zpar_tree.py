@@ -8,8 +8,9 @@ from __future__ import annotations
 
 import re
 
-from zpar_py.data.grammar import heads, phrases
-from zpar_py.data.grammar.phrases import FRAGMENTS, LEAF, TEMPORARY, Node
+from zpar_py.data import phrases
+from zpar_py.data.grammar import heads
+from zpar_py.data.phrases import FRAGMENTS, LEAF, TEMPORARY, Node
 from zpar_py.data.sentence import BLANK, Sentence, Source, checked_tree, split_words
 from zpar_py.formats.columns import as_blocks, categories_fault, given, join_words, lacks
 from zpar_py.formats.streams import Lines

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from itertools import accumulate
 from operator import eq
 
-from zpar_py.data.grammar import phrases
+from zpar_py.data import phrases
 from zpar_py.data.grammar.dependencies import dependencies
 from zpar_py.data.sentence import BLANK, Sentence, checked_tree, locate
 from zpar_py.data.spelling import unescaped

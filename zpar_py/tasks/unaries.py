@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from itertools import groupby
 
-from zpar_py.data.grammar.phrases import Node
+from zpar_py.data.phrases import Node
 from zpar_py.data.sentence import Sentence, locate
 from zpar_py.errors import InputError
 from zpar_py.tasks.examples import report

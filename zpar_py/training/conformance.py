@@ -17,7 +17,7 @@ from zpar_py.engine.settings import SCALE, Search
 from zpar_py.engine.system import System
 from zpar_py.errors import InputError
 from zpar_py.model.stage import Stage
-from zpar_py.tasks.custom.task import Custom
+from zpar_py.tasks.registry import TASKS
 from zpar_py.tasks.task import Options
 from zpar_py.tasks.walk import replay, wander
 from zpar_py.training.train import train
@@ -39,7 +39,7 @@ def check_system(system: type[System], corpus: Iterable[Sentence | list[Sentence
         Naming the sentence, the actions so far, and what went wrong.
     """
     sentences = [sentence for sentence in flatten(corpus) if sentence.words]
-    task, sentences = Custom.prepare(sentences, Options(system=system))
+    task, sentences = TASKS["custom"].prepare(sentences, Options(system=system))
     chance = random.Random(0)
     for gold in sentences:
         built = replay(task, gold)

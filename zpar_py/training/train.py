@@ -18,7 +18,7 @@ from zpar_py.model.loading import load
 from zpar_py.model.model import Model
 from zpar_py.model.stage import Stage
 from zpar_py.model.template_files import TemplateLines
-from zpar_py.tasks.custom.task import layers_predicted_by
+from zpar_py.tasks.custom.declarations import layers_predicted_by
 from zpar_py.tasks.examples import each_warning_once, own_word_layers
 from zpar_py.tasks.presets import PRESET_NAMES
 from zpar_py.tasks.recipe import Recipe

@@ -1,1 +1,1 @@
-"""What the parsers know of phrase structure and of categorial grammar."""
+"""What the parsers know of the heads of phrases, and of categorial grammar."""

@@ -9,9 +9,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from zpar_py.data.grammar import phrases
+from zpar_py.data import phrases
 from zpar_py.data.grammar.categories import Category, parse
-from zpar_py.data.grammar.phrases import Node
+from zpar_py.data.phrases import Node
 from zpar_py.data.sentence import Sentence, checked_tree
 
 _PUNCTUATION = frozenset([",", ".", ":", ";", "LRB", "RRB", "LQU", "RQU", "conj"])

@@ -74,7 +74,7 @@ def entries_of(lines: Iterable[str]) -> Iterator[Entry]:
             continue
         word, *rest = fields
         has_frequency = bool(rest) and rest[0].isdecimal()
-        tags = [tag for tag in rest[has_frequency:] if tag]
+        tags = [tag for tag in (rest[1:] if has_frequency else rest) if tag]
         # Without a tab or a frequency, only jieba's own kind of line is not just two words.
         is_tag = "\t" in line or has_frequency or not tags
         is_tag = is_tag or (unicode.is_unspaced(word) and bool(_JIEBA_TAG.fullmatch(tags[0])))

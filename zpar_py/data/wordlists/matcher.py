@@ -32,7 +32,7 @@ class Index:
             places[behind] += 1
             found[behind] = self.hashes.take(places[behind])
             behind = behind[found[behind] < hashes[behind]]
-        return (self.numbers.take(places) * (found == hashes)).astype(np.int64)
+        return np.where(found == hashes, self.numbers.take(places), 0).astype(np.int64)
 
 
 class Matcher:

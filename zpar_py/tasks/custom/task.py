@@ -8,13 +8,14 @@ from typing import Any
 from zpar_py.data import annotation
 from zpar_py.data.arrays import Paths
 from zpar_py.data.batch import Batch
-from zpar_py.data.layers import Layer, as_layer
+from zpar_py.data.layers import Layer
 from zpar_py.data.sentence import Sentence, check_layers
 from zpar_py.data.spelling import Spelling
 from zpar_py.data.wordlists.lexicon import Lexicon
 from zpar_py.engine.settings import Learning, Search
 from zpar_py.engine.system import System
 from zpar_py.errors import InputError, ModelError
+from zpar_py.tasks.custom.declarations import layers_predicted_by
 from zpar_py.tasks.custom.narrator import CustomNarrator
 from zpar_py.tasks.examples import own_word_layers, report, with_new
 from zpar_py.tasks.narrator import Narrator
@@ -96,20 +97,6 @@ class Custom(WordTask):
 
     def narrator(self, batch: Batch) -> Narrator:
         return CustomNarrator(self.layout, batch.words.tolist())
-
-
-def layers_predicted_by(system: type[System]) -> list[Layer]:
-    if not (isinstance(system, type) and issubclass(system, System)):
-        raise InputError(f"{system!r} is neither the name of a task nor a subclass of System")
-    for name in ("LAYOUT", "TEMPLATES", "PREDICTS"):
-        if not hasattr(system, name):
-            raise InputError(f"{system.__name__} needs the class attribute {name}")
-    for name in ("start", "legal", "apply", "finished", "oracle", "annotate"):
-        if getattr(system, name) is getattr(System, name):
-            raise InputError(f"{system.__name__} needs the method {name}")
-    predicts = system.PREDICTS
-    named = [predicts] if isinstance(predicts, str | Layer) else predicts
-    return [as_layer(layer) for layer in named if layer != "compressed"]
 
 
 def _annotated(corpus: list[Sentence], predicted: list[Layer]) -> list[Sentence]:

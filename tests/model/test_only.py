@@ -1,0 +1,72 @@
+"""Running only the stages that some layers need."""
+
+import pytest
+import toy
+
+from zpar_py import InputError, train
+from zpar_py.model.stage import Stage
+
+
+@pytest.fixture
+def stages_run(monkeypatch):
+    names, annotate = [], Stage.annotate
+
+    def note_and_annotate(stage, *arguments):
+        names.append(stage.task.name)
+        annotate(stage, *arguments)
+
+    monkeypatch.setattr(Stage, "annotate", note_and_annotate)
+    return names
+
+
+@pytest.mark.parametrize(
+    ("only", "stages"),
+    [
+        ("words", "segment"),
+        ("sentences", "segment split"),
+        ("upos,words", "segment split tag"),
+        (["heads"], "segment split tag parse"),
+    ],
+)
+def test_only_the_stages_that_are_needed_run(trained, stages_run, only, stages):
+    model, text = trained("pipeline"), "the cat sees a dog. a duck likes the boat."
+    whole = model(text)
+    stages_run.clear()
+    part = model(text, only=only)
+    assert stages_run == stages.split()
+    assert [word for s in part for word in s.words] == whole[0].words + whole[1].words
+    assert (part[0].upos == whole[0].upos) == ("tag" in stages)
+
+
+def test_the_split_stage_runs_for_words_where_it_decides_them():
+    corpus = toy.grammatical(200)
+    for sentence in corpus:
+        verb = sentence.heads.index(0)
+        if sentence.words[verb : verb + 2] == ["sees", "the"]:
+            sentence.multiwords = [(verb, verb + 2, "seeth")]
+            sentence.text = sentence.text.replace("sees the", "seeth")
+    (found,) = train("pipeline", corpus, quiet=True)("a cat seeth boat.", only="words")
+    assert found.words[2:4] == ["sees", "the"] and found.upos is None
+
+
+def test_alternatives_are_those_of_the_last_stage_that_runs(trained):
+    (found,) = trained("pipeline")("the cat sees a dog.", only="upos", nbest=2)
+    assert found.nbest[0].upos != found.nbest[1].upos and found.heads is None
+    with pytest.raises(InputError, match="split has no n-best"):
+        trained("pipeline")("a cat.", only="sentences", nbest=2)
+
+
+def test_a_layer_that_the_model_lacks_is_refused_with_those_that_it_has(trained):
+    with pytest.raises(InputError, match="predicts upos, xpos, and not heads"):
+        trained("tag")(["a"], only="upos,heads")
+
+
+@pytest.mark.parametrize(
+    ("only", "start"),
+    [
+        ("words", "He does it ."),
+        ("upos", "# newpar"),
+    ],
+)
+def test_the_command_writes_the_plainest_format_that_holds_the_layers(command, only, start):
+    assert command("run", "en", "--only", only, input="He does it.\n").stdout.startswith(start)
