@@ -4,7 +4,9 @@ import ast
 import os
 import re
 import sys
+from contextlib import suppress
 from pathlib import Path
+from types import SimpleNamespace
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
@@ -12,22 +14,27 @@ from setuptools import Extension, setup
 CHECKED = bool(os.environ.get("ZPAR_PY_CHECKED"))
 BUILD = "build/checked" if CHECKED else "build"
 PACKAGE = Path("zpar_py")
-HEADERS = PACKAGE / "engine" / "native"
+KERNELS = PACKAGE / "engine" / "native" / "simd"
 TWINS = Path(BUILD, "twins")
 
 flags = [] if sys.platform == "win32" else ["-O3", "-g0"]
 if CHECKED:
-    # Cython checks arrays, the sanitizer checks pointers, and the portable kernels get their turn.
-    flags = ["-O0", "-g1", "-fsanitize=address", "-DZP_PORTABLE"]
+    # Cython checks arrays, and the sanitizer checks pointers.
+    flags = ["-O0", "-g1", "-fsanitize=address"]
 
 
 def extension(source: Path, root: Path = Path()) -> Extension:
+    has_kernels = source.stem == "kernels"
+    # The kernels are vector code already, and GCC would only tie their short loops in knots.
+    own_flags = ["-fno-tree-vectorize"] if has_kernels and flags else []
+    sources = [root / source, *(sorted(KERNELS.glob("*.c")) if has_kernels else ())]
+    headers = KERNELS.glob("*.h" if has_kernels else "kernels.h")
     return Extension(
         ".".join(source.with_suffix("").parts),
-        [(root / source).as_posix()],
-        include_dirs=[str(HEADERS)],
-        depends=[header.as_posix() for header in HEADERS.glob("*.h")],
-        extra_compile_args=flags,
+        [path.as_posix() for path in sources],
+        include_dirs=[str(KERNELS.parent)],
+        depends=[header.as_posix() for header in headers],
+        extra_compile_args=flags + own_flags,
         extra_link_args=flags if CHECKED else [],
     )
 
@@ -36,20 +43,50 @@ def twin(source: Path) -> Extension:
     """Compile `system.py`, with the C types in `system.pxd`, to `_compiled_system` beside it.
 
     The twin's base class is the compiled one that the `.pxd` names, so its own import is left out.
+    In the compiled class, the name of a constant becomes its value.
     """
     types = source.with_suffix(".pxd").read_text("utf-8")
     bases = re.findall(r"^from zpar_py\S* cimport (\w+)", types, re.MULTILINE)
-    lines = source.read_text("utf-8").split("\n")
-    for node in ast.parse("\n".join(lines)).body:
-        if isinstance(node, ast.ImportFrom) and any(alias.name in bases for alias in node.names):
+    module, constants = ast.parse(source.read_text("utf-8")), constants_of(source)
+
+    class Folder(ast.NodeTransformer):
+        def visit_Name(self, node: ast.Name) -> ast.expr:
+            if node.id not in constants:
+                return node
+            value = constants[node.id]  # Cython takes a number past 32 bits for a Python object
+            return ast.parse(
+                f"({value})" if value < 2**31 else f"cython.cast(int64_t, {value})", mode="eval"
+            ).body
+
+    for node in module.body:
+        if isinstance(node, ast.ImportFrom):
             node.names = [alias for alias in node.names if alias.name not in bases]
-            first, stop = node.lineno - 1, node.end_lineno
-            lines[first:stop] = [""] * (stop - first)
-            lines[first] = ast.unparse(node) if node.names else ""
+        elif isinstance(node, ast.ClassDef) and f"cdef class {node.name}(" in types:
+            Folder().visit(node)
+    module.body = [node for node in module.body if getattr(node, "names", None) != []]
+    module.body.insert(2, ast.Import([ast.alias("cython")]))
     copy = source.with_stem(f"_compiled_{source.stem}")
-    write_if_changed(TWINS / copy, "\n".join(lines))
+    write_if_changed(TWINS / copy, ast.unparse(module))
     write_if_changed(TWINS / copy.with_suffix(".pxd"), types)
     return extension(copy, TWINS)
+
+
+def constants_of(source: Path) -> dict[str, int]:
+    """The integers that a module names in capitals, or imports. The module itself is never run."""
+    found: dict[str, object] = {}
+    for node in ast.parse(source.read_text("utf-8")).body:
+        if isinstance(node, ast.ImportFrom) and (node.module or "").startswith(PACKAGE.name):
+            origin = Path(*node.module.split("."))
+            for alias in node.names:
+                name, submodule = alias.asname or alias.name, origin / f"{alias.name}.py"
+                if submodule.exists():
+                    found[name] = SimpleNamespace(**constants_of(submodule))
+                elif name.isupper():
+                    found[name] = constants_of(origin.with_suffix(".py")).get(alias.name)
+        elif isinstance(node, ast.Assign):
+            with suppress(NameError, AttributeError, TypeError):  # all but arithmetic on constants
+                exec(ast.unparse(node), {"__builtins__": {"range": range}}, found)
+    return {name: value for name, value in found.items() if name.isupper() and type(value) is int}
 
 
 def write_if_changed(path: Path, text: str) -> None:

@@ -1,11 +1,10 @@
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
+from zpar_py.data.native.memory cimport Buffer
 from zpar_py.engine.native.agenda cimport Agenda
-from zpar_py.engine.native.system cimport Run, Sentence, System
-from zpar_py.engine.native.features cimport Extractor
-from zpar_py.engine.native.memory cimport Buffer
+from zpar_py.engine.native.kernels cimport Run
 from zpar_py.engine.native.scorer cimport Scorer
-from zpar_py.engine.native.weights cimport Table
+from zpar_py.engine.native.system cimport Sentence, System
 
 
 cdef struct Link:  # how an item was reached
@@ -15,12 +14,10 @@ cdef struct Link:  # how an item was reached
 
 cdef class Beam:
     cdef System system
-    cdef Extractor extractor
-    cdef Table table
     cdef Scorer scorer
     cdef Agenda agenda
     cdef int beam_size
-    cdef int64_t margin
+    cdef int n_actions
     cdef bint merge
     cdef bint branches
     cdef list memory
@@ -35,6 +32,8 @@ cdef class Beam:
     cdef uint64_t* signatures
     cdef Run** runs
 
+    cdef uint64_t seed  # of the sentence, in the scorer's cache
+    cdef Py_ssize_t first_item  # among the scorer's
     cdef Py_ssize_t n_steps
     cdef Buffer links  # `beam_size` for each step
     cdef Buffer arena
@@ -45,7 +44,7 @@ cdef class Beam:
     cdef int make_room(self, int n_actions) except -1 nogil
     cdef int branch(self) except -1 nogil
     cdef Py_ssize_t list_branches(self) noexcept nogil
-    cdef void expand(self, int n_items) noexcept nogil
+    cdef int expand(self, int n_items) except -1 nogil
     cdef int advance(self) except -1 nogil
     cdef bint is_repeat(self, const int64_t* state, int rank) noexcept nogil
     cdef void trace(self, Py_ssize_t n_steps, int rank, int32_t* actions) noexcept nogil

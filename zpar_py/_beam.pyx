@@ -3,23 +3,21 @@
 cimport cython
 from libc.string cimport memcpy
 
-from zpar_py.engine.native.agenda cimport Candidate
-from zpar_py.engine.native.features cimport NONE, sign
-from zpar_py.engine.native.memory cimport allocate
+from zpar_py.data.native.memory cimport allocate
+from zpar_py.engine.native.features cimport sign
+from zpar_py.engine.native.kernels cimport NONE, Candidate
+from zpar_py.engine.native.system cimport copy_state
 
 
 @cython.final
 cdef class Beam:
-    """Searches with one system and one table. `unit` is one perceptron step in that table.
+    """Searches one sentence at a time. The beams of a thread share an agenda and its scorer."""
 
-    A beam serves one thread. Threads share the extractor and the table.
-    """
-
-    def __init__(self, System system, Extractor extractor, Table table, search, int unit):
-        if (system.n_fields, table.n_actions) != (extractor.n_fields, extractor.n_actions):
-            raise ValueError("the system, the templates and the weights do not belong together")
-        self.system, self.extractor, self.table = system, extractor, table
-        self.beam_size, self.margin = search.beam_size, search.margin * unit
+    def __init__(self, System system, Agenda agenda, search):
+        self.system, self.agenda, self.scorer = system, agenda, agenda.scorer
+        if system.layout.n_fields != self.scorer.extractor.n_fields:
+            raise ValueError("the system and the templates do not belong together")
+        self.beam_size, self.n_actions = search.beam_size, self.scorer.extractor.n_actions
         self.merge, self.branches = search.merge, system.layout.branches
         self.links, self.arena = Buffer(1 << 14), Buffer(1 << 14)
         self.resize(search.beam_size)
@@ -28,21 +26,18 @@ cdef class Beam:
         """Make room for so many items and the gold one, and keep the present items."""
         cdef size_t n = capacity + 1, state_size = self.system.n_fields * sizeof(int64_t)
         cdef list memory = []
-        cdef Scorer scorer = Scorer(self.system, self.extractor, self.table, n)
         cdef int64_t* states = <int64_t*>allocate(memory, n * state_size)
         cdef int64_t* scores = <int64_t*>allocate(memory, n * sizeof(int64_t))
         if self.n_items:
-            scorer.dropout = self.scorer.dropout
             memcpy(states, self.states, self.n_items * state_size)
             memcpy(scores, self.scores, self.n_items * sizeof(int64_t))
-        self.capacity, self.scorer, self.memory = capacity, scorer, memory
-        self.agenda = Agenda(scorer, self.beam_size, capacity, self.margin)
+        self.capacity, self.memory = capacity, memory
         self.states, self.scores = states, scores
         self.next_states = <int64_t*>allocate(memory, n * state_size)
         self.origins = <Link*>allocate(memory, n * sizeof(Link))
         self.signatures = <uint64_t*>allocate(memory, n * sizeof(uint64_t))
         self.runs = <Run**>allocate(memory, (n + 1) * sizeof(Run*))
-        self.runs[0] = <Run*>allocate(memory, (n * self.extractor.n_actions + 1) * sizeof(Run))
+        self.runs[0] = <Run*>allocate(memory, (n * self.n_actions + 1) * sizeof(Run))
         self.system.offered = <int32_t*>allocate(memory, n * sizeof(int32_t))
         self.system.max_offered = capacity
         return 0
@@ -51,7 +46,7 @@ cdef class Beam:
         self.system.sentence = sentence
         self.system.n_tokens = sentence.n_tokens
         self.system.n_kept = 0
-        self.scorer.forget()
+        self.seed = self.scorer.new_seed()
         self.n_items, self.n_steps, self.scores[0] = 1, 0, 0
         return self.start(self.states)
 
@@ -86,10 +81,10 @@ cdef class Beam:
         for i in range(n_branches):
             state = self.next_states + i * n_fields
             parent = self.origins[i].parent
-            memcpy(state, self.states + parent * n_fields, n_fields * sizeof(int64_t))
+            copy_state(state, self.states + parent * n_fields, n_fields)
             self.system.enter(state, self.system.offered[i])
             self.scores[i] = scores[parent]
-            self.origins[i].action = self.system.offered[i] * self.extractor.n_actions
+            self.origins[i].action = self.system.offered[i] * self.n_actions
         self.states, self.next_states = self.next_states, self.states
         self.n_items = n_branches
         return 0
@@ -106,38 +101,49 @@ cdef class Beam:
                 self.origins[i].parent = item
         return self.system.n_offered
 
-    cdef void expand(self, int n_items) noexcept nogil:
-        """Find the legal actions of the first `n_items` states, and start to score them."""
-        cdef int item
-        self.scorer.begin(self.states, n_items)
-        self.system.next_run = self.runs[0]
+    cdef int expand(self, int n_items) except -1 nogil:
+        """Find the legal actions of the first `n_items` states, and hand them to the scorer."""
+        cdef Py_ssize_t n_fields = self.system.n_fields, item
+        cdef const int64_t* states = self.states
+        cdef Run** runs = self.runs
+        self.system.next_run = runs[0]
         for item in range(n_items):
-            self.system.legal(self.states + item * self.system.n_fields)
-            self.runs[item + 1] = self.system.next_run
+            self.system.legal(states + item * n_fields)
+            runs[item + 1] = self.system.next_run
+        self.first_item = self.scorer.add(self.system, self.seed, states, runs, n_items)
+        return 0
 
     cdef int advance(self) except -1 nogil:
-        """Replace the expanded items by the best of their successors."""
-        cdef int n_chosen = self.agenda.choose(self.scores, self.runs, self.n_items), n_items = 0, i
-        cdef Py_ssize_t n_fields = self.system.n_fields
-        cdef Link* links = <Link*>self.links.reserve(
-            (self.n_steps + 1) * self.beam_size * sizeof(Link)
-        ) + self.n_steps * self.beam_size
-        cdef int64_t* state
-        cdef Candidate chosen
+        """Replace the items, once they are scored, by the best of their successors."""
+        cdef int n_chosen = self.agenda.choose(
+            self.first_item, self.scores, self.runs, self.n_items
+        )
         if n_chosen == 0:
             dead_end()
         self.make_room(n_chosen)
+        cdef Link* links = <Link*>self.links.reserve(
+            (self.n_steps + 1) * self.beam_size * sizeof(Link)
+        ) + self.n_steps * self.beam_size
+        cdef const Candidate* chosen = self.agenda.choice.chosen
+        cdef int64_t* states = self.states
+        cdef int64_t* state = self.next_states
+        cdef int64_t* scores = self.scores
+        cdef Py_ssize_t n_fields = self.system.n_fields, n_items = 0, is_new = True, i
+        cdef bint merge = self.merge and n_chosen > 1
         for i in range(n_chosen):
-            chosen = self.agenda.chosen[i]
-            state = self.next_states + n_items * n_fields
-            memcpy(state, self.states + chosen.parent * n_fields, n_fields * sizeof(int64_t))
-            self.system.apply(state, chosen.action)
-            self.scores[n_items] = chosen.score
-            links[n_items] = Link(chosen.parent, chosen.action)
-            if self.branches:
-                links[n_items] = self.origins[chosen.parent]
-                links[n_items].action += chosen.action
-            n_items += not (self.merge and self.is_repeat(state, n_items))
+            copy_state(state, states + chosen[i].parent * n_fields, n_fields)
+            self.system.apply(state, chosen[i].action)
+            scores[n_items] = chosen[i].score
+            links[n_items] = Link(chosen[i].parent, chosen[i].action)
+            if merge:
+                is_new = not self.is_repeat(state, n_items)
+            n_items += is_new
+            state += is_new * n_fields
+        if self.branches:
+            for i in range(n_items):
+                action = links[i].action
+                links[i] = self.origins[links[i].parent]
+                links[i].action += action
         self.states, self.next_states = self.next_states, self.states
         self.n_items = n_items
         self.n_steps += 1
@@ -145,7 +151,7 @@ cdef class Beam:
 
     cdef inline bint is_repeat(self, const int64_t* state, int rank) noexcept nogil:
         """Whether templates cannot tell `state` from one of the `rank` items before it."""
-        cdef uint64_t signature = sign(&self.extractor.signature, state)
+        cdef uint64_t signature = sign(&self.scorer.extractor.signature, state)
         cdef bint found = False
         cdef int i
         for i in range(rank):

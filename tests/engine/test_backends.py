@@ -1,5 +1,6 @@
 """The compiled engine gives exactly what the reference gives."""
 
+import random
 import subprocess
 import sys
 from functools import cache
@@ -9,8 +10,10 @@ import pytest
 import toy
 from numpy.testing import assert_array_equal
 
-from zpar_py import load, read, train
+from zpar_py import Model, Sentence, load, read, train
 from zpar_py.data.constraints import Constraints
+from zpar_py.engine.backends import get_backend
+from zpar_py.engine.native import kernels
 from zpar_py.engine.settings import Search
 
 TASKS = [
@@ -128,6 +131,48 @@ def test_backends_agree_on_a_sentence_that_outgrows_every_buffer(task, tmp_path)
     long = [max(noise(task, 3, max_words=1500 if task != "order" else 130), key=len)]
     assert len(long[0]) > (700 if task != "order" else 60)
     assert decode(compiled, long) == decode(load(tmp_path / "model", backend="numpy"), long)
+
+
+@pytest.fixture(params=kernels.available())
+def each_kernel(request):
+    before = kernels.name()
+    kernels.use(request.param)
+    yield
+    kernels.use(before)
+
+
+@pytest.mark.parametrize("task", ["segment", "segtag", "tag", "parse"])
+def test_backends_agree_with_every_kernel_on_generated_sentences(each_kernel, task):
+    assert_backends_agree(task, noise(task, 16), noise(task, 5, seed=1), preset="default", epochs=2)
+
+
+def with_many_tags(n_tags, seed):
+    """Common words get long rows of weights, and rare words short ones."""
+    choose = random.Random(seed)
+    tags = [f"T{number}" for number in range(n_tags)] * 2
+    choose.shuffle(tags)
+    return [
+        Sentence([f"w{int(choose.paretovariate(0.5))}" for _ in part], xpos=part)
+        for part in (tags[first : first + 10] for first in range(0, len(tags), 10))
+    ]
+
+
+@pytest.mark.parametrize("n_tags", [40, 300])
+def test_backends_agree_with_every_kernel_on_many_tags(each_kernel, n_tags):
+    unseen = with_many_tags(20, seed=1)
+    assert_backends_agree("tag", with_many_tags(n_tags, 0), unseen, preset="default", epochs=1)
+
+
+def test_backends_agree_with_every_kernel_on_weights_beyond_16_bits(each_kernel):
+    stage = learn("parse", noise("parse", 40), epochs=2)._stages[-1]
+    weights = stage.weights._replace(values=stage.weights.values * 700)
+    assert 0 < (abs(weights.values) > 2**15).mean() < 1
+    compiled, reference = (
+        Model("parse", [stage.changed(weights=weights, backend=get_backend(name))], {})
+        for name in ("cython", "numpy")
+    )
+    unseen = noise("parse", 5, seed=1)
+    assert decode(compiled, unseen) == decode(reference, unseen)
 
 
 @pytest.mark.parametrize("task", [*TASKS, "pipeline"])

@@ -7,14 +7,13 @@ from zpar_py import InputError
 from zpar_py.data.arrays import Paths
 from zpar_py.engine import reference
 from zpar_py.engine.layout import Layout
+from zpar_py.engine.plan import make_plan
 from zpar_py.engine.problem import Problem
 from zpar_py.engine.settings import SCALE, Learning, Search
 from zpar_py.engine.system import System
-from zpar_py.engine.templates import make_plan
-from zpar_py.engine.weights import Weights
+from zpar_py.engine.weights import Weights, average
 from zpar_py.tasks.parse import system as arc_eager
 from zpar_py.tasks.segment import system as segmenter
-from zpar_py.training.weights import average
 
 
 def test_the_paper_tables_have_as_many_templates_as_the_papers():

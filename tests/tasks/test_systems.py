@@ -10,7 +10,7 @@ from zpar_py.data import phrases
 from zpar_py.data.arrays import NONE
 from zpar_py.data.hashing import hash_name
 from zpar_py.data.sentence import check_layers, checked_tree, copy, sorted_spans
-from zpar_py.engine.templates import make_plan
+from zpar_py.engine.plan import make_plan
 from zpar_py.tasks.registry import TASKS
 from zpar_py.tasks.task import Options
 from zpar_py.tasks.walk import Walk, replay, wander

@@ -28,7 +28,8 @@ class Layout:
         The input columns that the system reads itself. A bare position reads the first.
     cache_groups : sequence of sequence of int
         Sets of fields that many items of a beam agree on. A template is scored with the first set
-        that holds all its fields, so this affects the speed and never the result.
+        that holds all its fields, and a set's sums include those of the sets within it. A set of
+        all fields takes the templates that are left. This affects the speed, never the result.
     spans : mapping of str to (int, int)
         Two fields that hold a start and a stop. A template fires once for each token between.
     implied : mapping of int to sequence of int

@@ -1,4 +1,4 @@
-"""The template language, and the plan for feature extraction that both backends follow.
+"""The template language.
 
 A table of templates maps the name of a section to its text. Templates stand between spaces, and
 each is a few atoms joined by ``+``. An atom is a value of the state (``d``, ``S0.vl``), or a
@@ -15,8 +15,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
-from itertools import compress, count
 from typing import NamedTuple
 
 from zpar_py.data.arrays import NONE
@@ -51,49 +49,9 @@ class Template(NamedTuple):
     joined: Atom | None
 
 
-class Group(NamedTuple):
-    """Templates whose summed weights are cached under the values of `fields`."""
+class Parser:
+    """Resolves templates against a layout. `columns` gathers those that they read."""
 
-    fields: tuple[int, ...]
-    span: tuple[int, int] | None
-    templates: tuple[Template, ...]
-    labelled: bool  # whether any of them tells the labels of a move apart
-    parent: int = NONE  # an earlier group that reads all these fields, and so can cache both sums
-
-
-@dataclass(frozen=True)
-class Plan:
-    """A table of templates, resolved against the layout of a system."""
-
-    layout: Layout
-    columns: tuple[str, ...]  # the system's own, then the others that templates read
-    groups: tuple[Group, ...]  # those without a parent first, and of them the labelled ones
-
-    @property
-    def templates(self) -> list[Template]:
-        return [template for group in self.groups for template in group.templates]
-
-    @property
-    def fields(self) -> list[int]:
-        """The fields that templates read. Items that agree on them all may be merged."""
-        return sorted({field for group in self.groups for field in group.fields})
-
-    @property
-    def max_features(self) -> int:
-        """The most features that one state can have."""
-        return sum(MAX_SPAN if template.span else 1 for template in self.templates)
-
-
-def make_plan(table: Templates, layout: Layout, known_columns: Collection[str]) -> Plan:
-    """Resolve `table`, whose atoms may read the names of `layout` and `known_columns`."""
-    parser = _Parser(layout, known_columns)
-    templates = [template for text in table.values() for template in parser.section(text)]
-    if not templates:
-        raise InputError("the table of templates is empty")
-    return Plan(layout, tuple(parser.columns), _group(templates, layout))
-
-
-class _Parser:
     def __init__(self, layout: Layout, known_columns: Collection[str]) -> None:
         self.layout = layout
         self.known_columns = known_columns
@@ -145,40 +103,3 @@ class _Parser:
         field, offset = positions[match["name"]]
         offset += int(match["offset"] or 0)
         return Atom(field, offset, self.columns.index(column), hash_text(text))
-
-
-def _group(templates: list[Template], layout: Layout) -> tuple[Group, ...]:
-    def fields_of(template: Template) -> set[int]:
-        read = {atom.field for atom in (*template.atoms, template.joined) if atom}
-        read.update(template.span or ())
-        return {source for field in read for source in layout.implied.get(field, [field])}
-
-    members: dict[tuple[frozenset[int], tuple[int, int] | None, Atom | None], list[Template]] = {}
-    for template in templates:
-        homes = (fields for fields in layout.cache_groups if fields_of(template) <= set(fields))
-        home = frozenset(next(homes, fields_of(template)))
-        members.setdefault((home, template.span, template.joined), []).append(template)
-
-    labelled_moves = sum(1 << move for move, labels in enumerate(layout.moves.values()) if labels)
-    groups = []
-    for (_, span, _), group in members.items():
-        fields = set().union(*map(fields_of, group)) - {layout.n_fields}
-        labelled = any(t.by_action and t.moves & labelled_moves for t in group)
-        groups.append(Group(tuple(sorted(fields)), span, tuple(group), labelled))
-    return _nest(groups)
-
-
-def _nest(groups: list[Group]) -> tuple[Group, ...]:
-    def last_to_hold(group: Group, others: list[Group]) -> int:
-        holds = [
-            set(group.fields) <= set(o.fields) and group.labelled <= o.labelled for o in others
-        ]
-        return max(compress(count(), holds), default=NONE)
-
-    groups = sorted(groups, key=lambda group: (not group.labelled, -len(group.fields)))
-    roots = [g for i, g in enumerate(groups) if last_to_hold(g, groups[:i]) == NONE]
-    nested = list(roots)
-    for group in groups:
-        if group not in roots:
-            nested.append(group._replace(parent=last_to_hold(group, nested)))
-    return tuple(nested)

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from zpar_py.data.arrays import Flags, Keys, bounds_of
+from zpar_py.data.arrays import Flags, Ints, Keys, bounds_of
+from zpar_py.engine.settings import SCALE
 
 
 class Weights(NamedTuple):
@@ -48,3 +50,27 @@ class Weights(NamedTuple):
         sizes = np.diff(taken).astype(np.int32)
         rows = sizes > 0
         return Weights(self.keys[rows], sizes[rows], self.actions[entries], self.values[entries])
+
+
+def average(weights: Weights, totals: Ints, n_seen: int, threshold: float) -> Weights:
+    """The mean of the weights after each of `n_seen` sentences, times SCALE, and rounded.
+
+    A change d made after k sentences is in force for ``n_seen - k`` of them, and `totals` holds the
+    sum of k * d. Means of less than `threshold` perceptron steps are left out.
+    """
+    sums = weights.values * np.int64(n_seen)
+    sums -= totals
+    is_negative = sums < 0
+    np.abs(sums, out=sums)
+    sums *= SCALE
+    sums += n_seen // 2
+    sums //= n_seen
+    values = sums.astype(np.int32)
+    is_kept = values >= least_weight(threshold)
+    np.negative(values, out=values, where=is_negative)
+    return weights._replace(values=values).select(is_kept)
+
+
+def least_weight(threshold: float) -> int:
+    """The smallest mean weight that a model keeps."""
+    return max(1, math.ceil(threshold * SCALE))

@@ -6,21 +6,26 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from zpar_py.data import annotation
 from zpar_py.data.arrays import Ints
 from zpar_py.data.batch import Batch
 from zpar_py.data.layers import Layer
 from zpar_py.data.wordlists.lexicon import Lexicon
 from zpar_py.engine.backends import Backend, get_backend
+from zpar_py.engine.plan import make_plan
 from zpar_py.engine.problem import Decoded, Problem
 from zpar_py.engine.settings import SCALE, Search
 from zpar_py.engine.system import System
-from zpar_py.engine.templates import Templates, make_plan
+from zpar_py.engine.templates import Templates
 from zpar_py.engine.weights import Weights
 from zpar_py.tasks.task import Task
 
 if TYPE_CHECKING:
     from zpar_py.engine.reference import Decoder
+
+MAX_KEPT_STEPS = 5_000  # a decoder that grew for a longer path gives its memory back
 
 
 @dataclass(eq=False)
@@ -49,6 +54,7 @@ class Stage:
         self.weights.check(task.layout.n_actions, self.plan.max_features)
         self.extractor = self.backend.Extractor(self.plan)
         self.table = self.backend.Table(task.layout.n_actions, self.weights)
+        self.idle_decoders: list[Decoder] = []
 
     @property
     def reads(self) -> set[Layer]:
@@ -68,7 +74,17 @@ class Stage:
         self.task.decode(paths, batch)
 
     def decode(self, problem: Problem, search: Search, n_best: int = 1) -> Decoded:
-        return self.decoder(search).decode(problem, n_best)
+        """A decoder of the stage's own search is kept, with its caches, for the next call."""
+        if search != self.search:
+            return self.decoder(search).decode(problem, n_best)
+        try:
+            decoder = self.idle_decoders.pop()
+        except IndexError:  # asking first would race with other threads
+            decoder = self.decoder(search)
+        decoded = decoder.decode(problem, n_best)
+        if np.diff(decoded.paths.bounds).max(initial=0) <= MAX_KEPT_STEPS:
+            self.idle_decoders.append(decoder)
+        return decoded
 
     def action_scores(self, batch: Batch) -> Ints:
         """The score of every action, legal or not, at each step of each sentence's best path."""

@@ -11,7 +11,8 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from zpar_py.engine.layout import Layout
-from zpar_py.engine.templates import Templates, make_plan
+from zpar_py.engine.plan import make_plan
+from zpar_py.engine.templates import Templates
 from zpar_py.errors import InputError
 from zpar_py.model.stage import Stage
 

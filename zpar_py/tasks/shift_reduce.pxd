@@ -2,9 +2,6 @@ from libc.stdint cimport int64_t
 
 from zpar_py.engine.native.system cimport System
 
-cdef int64_t NONE, WORD, LABEL, NODE, L, R, U, CHILDREN, GRANDCHILDREN, H
-cdef int64_t HEAD_IS_RIGHT, N_UNARIES, TREE, S0, S1, S2, S3, BELOW, N0, IS_DONE
-
 
 cdef class ShiftReduce(System):
     cdef void start(self, int64_t* state) noexcept nogil

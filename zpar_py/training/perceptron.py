@@ -15,7 +15,7 @@ from zpar_py.model.stage import Stage
 from zpar_py.tasks.task import Task
 from zpar_py.training.development import better, record_scores
 from zpar_py.training.trainer import Trainer
-from zpar_py.training.weights import average, carry_over
+from zpar_py.training.weights import carry_over
 
 BATCHES_PER_CALL = 64  # between updates of the progress bar, and chances to interrupt
 
@@ -89,7 +89,7 @@ class _Fitting:
         (epoch, kept), totals, weights = facts, arrays[0], Weights(*arrays[1:5])
         weights.check(self.untrained.task.layout.n_actions, self.untrained.plan.max_features)
         self.learner.restore(weights, totals.reshape(len(weights.values)), epoch * len(self.sizes))
-        best = Weights(*arrays[5:]) if arrays[5:] else self.averaged(weights, totals)
+        best = Weights(*arrays[5:]) if arrays[5:] else self.learner.average(self.learning.threshold)
         self.best = self.stage(best, kept)
         return epoch
 
@@ -99,13 +99,13 @@ class _Fitting:
         line = f"{heading}: {self.learn(order, heading) / len(order):.1%} of sentences wrong"
         is_scored = self.dev or epoch == self.learning.epochs
         if is_scored or self.checkpoint:
-            weights, totals = self.learner.export()
             kept = {**self.record, "kept_epoch": epoch}
             if is_scored:
-                stage = self.stage(self.averaged(weights, totals), kept)
+                stage = self.stage(self.learner.average(self.learning.threshold), kept)
                 line += record_scores(stage, self.dev)
                 self.best = better(self.best, stage)
             if self.checkpoint:
+                weights, totals = self.learner.export()
                 arrays: list[Any] = [totals, *weights]
                 if self.dev and self.best and self.best.training is not kept:
                     kept, arrays = self.best.training, [*arrays, *self.best.weights]
@@ -119,9 +119,6 @@ class _Fitting:
                 n_wrong += self.learner.learn(order[first : first + step])
                 bar.update(min(step, len(order) - first))
         return n_wrong
-
-    def averaged(self, weights: Weights, totals: Ints) -> Weights:
-        return average(weights, totals, self.learner.n_seen, self.learning.threshold)
 
     def stage(self, weights: Weights, record: dict[str, Any]) -> Stage:
         return self.untrained.changed(weights=weights, training=record)

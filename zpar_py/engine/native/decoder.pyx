@@ -1,7 +1,7 @@
 """Decodes a batch of sentences: the twin of `reference/decoder.py`.
 
-A step has to wait twice for memory, for its buckets and then for its rows, and within one sentence
-there is nothing else to do. So a few sentences take turns, each in a lane with a beam of its own.
+Several sentences take their steps together, each in a lane with a beam of its own, so that the
+scorer has many items at a time however narrow the beam is.
 """
 
 cimport cython
@@ -9,24 +9,29 @@ from cpython.ref cimport PyObject
 from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memcpy
 
-from zpar_py.engine.native.problem cimport Sentences
 from zpar_py._beam cimport Beam
-from zpar_py.engine.native.features cimport NONE, Extractor
-from zpar_py.engine.native.memory cimport Buffer, allocate
+from zpar_py.data.native.arrays cimport int32s, int64s
+from zpar_py.data.native.memory cimport Buffer
+from zpar_py.engine.native.agenda cimport Agenda
+from zpar_py.engine.native.features cimport Extractor
+from zpar_py.engine.native.kernels cimport Run
+from zpar_py.engine.native.problem cimport Sentences
+from zpar_py.engine.native.scorer cimport Scorer
 
-import numpy as np
+from numpy import empty, int32, int64
 
-from zpar_py.data.arrays import Paths, bounds_of
+from zpar_py.data.arrays import Paths
 from zpar_py.engine.problem import Decoded
 
 cdef enum:
-    N_LANES = 3
-    WIDE = 32  # a beam with this many items asks for enough at a time, and fills the cache alone
+    MAX_LANES = 16
+    MAX_ITEMS = 64  # in all lanes, if their beams are full
+    MAX_SUMS = 1 << 13  # that those items read, which then stay in the processor's first cache
 
 
 cdef struct Lane:
     PyObject* beam
-    Py_ssize_t sentence  # NONE once none is left
+    Py_ssize_t sentence
 
 
 cdef struct Result:  # of one sentence, in the order in which the sentences were finished
@@ -38,105 +43,97 @@ cdef struct Result:  # of one sentence, in the order in which the sentences were
 
 @cython.final
 cdef class Decoder:
-    """Serves one thread. `unit` is one perceptron step in `table`."""
+    """Serves one thread at a time. `unit` is one perceptron step in `table`."""
 
-    cdef object new_system, table, search, unit
-    cdef Extractor extractor
+    cdef object new_system, search
+    cdef Py_ssize_t n_columns, max_lanes
+    cdef Scorer scorer
+    cdef Agenda agenda
+    cdef list beams
+    cdef Lane lanes[MAX_LANES]
 
     # The call of `decode` that is under way.
-    cdef Sentences sentences
-    cdef int n_best
-    cdef Py_ssize_t n_begun, n_finished, n_actions, n_scores
-    cdef Result* results
-    cdef Buffer actions, scores
+    cdef Py_ssize_t n_best, n_actions, n_scores
+    cdef Buffer results, actions, scores
 
     def __init__(self, new_system, Extractor extractor, table, search, unit):
-        self.new_system, self.extractor, self.table = new_system, extractor, table
-        self.search, self.unit = search, unit
+        self.new_system, self.search, self.beams = new_system, search, []
+        self.n_columns = len(extractor.plan.columns)
+        width = sum([extractor.groups[number].width for number in range(extractor.n_roots)])
+        n_items = min(MAX_ITEMS, max(MAX_SUMS // width, 16))
+        self.max_lanes = min(MAX_LANES, (n_items - 1) // search.beam_size + 1)
+        self.scorer = Scorer(extractor, table, 0)
+        self.agenda = Agenda(self.scorer, search, unit)
+        self.results, self.actions, self.scores = Buffer(), Buffer(), Buffer()
 
-    def decode(self, problem, int n_best=1):
+    def decode(self, problem, Py_ssize_t n_best=1):
         """Up to `n_best` analyses of each sentence, best first."""
-        self.sentences = Sentences(problem, self.extractor.plan)
-        cdef Py_ssize_t n_sentences = self.sentences.size
-        cdef int n_lanes = min(n_sentences, N_LANES if self.search.beam_size < WIDE else 1), i
-        cdef Lane lanes[N_LANES]
-        memory = [
-            Beam(self.new_system(), self.extractor, self.table, self.search, self.unit)
-            for _ in range(n_lanes)
-        ]
+        cdef Sentences sentences = Sentences(problem, self.n_columns)
+        cdef Py_ssize_t n_lanes = min(sentences.size, self.max_lanes), i
+        while len(self.beams) < n_lanes:
+            self.beams.append(Beam(self.new_system(), self.agenda, self.search))
         for i in range(n_lanes):
-            lanes[i].beam = <PyObject*>memory[i]
-        self.n_best = n_best
-        self.n_begun = self.n_finished = self.n_actions = self.n_scores = 0
-        self.results = <Result*>allocate(memory, n_sentences * sizeof(Result))
-        self.actions = Buffer(2 * problem.columns.shape[1] * sizeof(int32_t))
-        self.scores = Buffer(n_sentences * sizeof(int64_t))
+            self.lanes[i] = Lane(<PyObject*>self.beams[i], i)
+        self.n_best, self.n_actions, self.n_scores = n_best, 0, 0
         with nogil:
-            self.take_turns(lanes, n_lanes)
-        return self.in_order(n_sentences)
+            self.results.reserve(sentences.size * sizeof(Result))
+            self.search_all(sentences, n_lanes)
+        return self.in_order(sentences.size)
 
     def action_scores(self, problem):
         """The score of every action, legal or not, at each step of each sentence's best path."""
         paths = self.decode(problem).paths
+        cdef Sentences sentences = Sentences(problem, self.n_columns)
         cdef const int32_t[::1] steps = paths.actions
         cdef const int64_t[::1] bounds = paths.bounds
-        cdef int n_actions = self.extractor.n_actions, action
-        cdef int64_t[:, ::1] scores = np.empty((steps.shape[0], n_actions), np.int64)
-        cdef Beam beam = Beam(self.new_system(), self.extractor, self.table, self.search, self.unit)
+        cdef int n_actions = self.scorer.extractor.n_actions, action
+        result = empty((steps.shape[0], n_actions), int64)
+        cdef int64_t[:, ::1] scores = result
+        cdef Beam beam = Beam(self.new_system(), self.agenda, self.search)
         cdef Py_ssize_t number, i
         with nogil:
-            for number in range(self.sentences.size):
-                beam.begin(self.sentences.at(number))
+            for number in range(sentences.size):
+                beam.begin(sentences.at(number))
+                beam.runs[0][0], beam.runs[1] = Run(0, n_actions), beam.runs[0] + 1
                 for i in range(bounds[number], bounds[number + 1]):
                     beam.system.enter(beam.states, steps[i] // n_actions)
-                    beam.expand(1)
-                    beam.scorer.find()
-                    beam.scorer.finish()
+                    self.scorer.add(beam.system, beam.seed, beam.states, beam.runs, 1)
+                    self.scorer.score()
                     for action in range(n_actions):
-                        scores[i, action] = beam.agenda.score_of(0, action)
+                        scores[i, action] = self.agenda.score_of(0, action)
                     beam.make_room(1)
                     beam.system.apply(beam.states, steps[i] % n_actions)
-        return np.asarray(scores)
+        return result
 
-    cdef int take_turns(self, Lane* lanes, int n_lanes) except -1 nogil:
-        cdef int turn, following
-        for turn in range(n_lanes):
-            self.take_up(&lanes[turn], <Beam>lanes[turn].beam)
-        turn = 0
-        if n_lanes > 1:
-            (<Beam>lanes[0].beam).scorer.find()
-        while self.n_finished < self.sentences.size:
-            following = turn + 1 if turn + 1 < n_lanes else 0
-            if lanes[following].sentence != NONE:
-                (<Beam>lanes[following].beam).scorer.find()
-            if lanes[turn].sentence != NONE:
-                self.step(&lanes[turn], <Beam>lanes[turn].beam)
-            turn = following
+    cdef int search_all(self, Sentences sentences, Py_ssize_t n_lanes) except -1 nogil:
+        cdef Py_ssize_t n_begun = n_lanes, i
+        cdef Lane* lanes = self.lanes
+        for i in range(n_lanes):
+            (<Beam>lanes[i].beam).begin(sentences.at(i))
+        while n_lanes:
+            for i in range(n_lanes):
+                (<Beam>lanes[i].beam).branch()
+                (<Beam>lanes[i].beam).expand((<Beam>lanes[i].beam).n_items)
+            self.scorer.score()
+            for i in range(n_lanes - 1, -1, -1):
+                if not self.step(<Beam>lanes[i].beam, lanes[i].sentence):
+                    continue
+                if n_begun < sentences.size:
+                    (<Beam>lanes[i].beam).begin(sentences.at(n_begun))
+                    lanes[i].sentence = n_begun
+                    n_begun += 1
+                else:
+                    n_lanes -= 1
+                    lanes[i] = lanes[n_lanes]
         return 0
 
-    cdef inline int step(self, Lane* lane, Beam beam) except -1 nogil:
-        beam.scorer.finish()
+    cdef inline int step(self, Beam beam, Py_ssize_t sentence) except -1 nogil:
+        """Advance a beam, and tell whether that finished its sentence."""
         beam.advance()
         if not beam.system.finished(beam.states):
-            beam.branch()
-            beam.expand(beam.n_items)
-            return 0
-        self.record(beam, &self.results[lane.sentence])
-        self.n_finished += 1
-        return self.take_up(lane, beam)
-
-    cdef int take_up(self, Lane* lane, Beam beam) except -1 nogil:
-        """Begin the next sentence, if there is one."""
-        lane.sentence = self.n_begun if self.n_begun < self.sentences.size else NONE
-        if lane.sentence != NONE:
-            self.n_begun += 1
-            beam.begin(self.sentences.at(lane.sentence))
-            beam.branch()
-            beam.expand(beam.n_items)
-        return 0
-
-    cdef int record(self, Beam beam, Result* result) except -1 nogil:
-        cdef int rank
+            return False
+        cdef Result* result = <Result*>self.results.data + sentence
+        cdef Py_ssize_t rank
         result[0] = Result(self.n_actions, self.n_scores, beam.n_steps, 0)
         for rank in range(beam.n_items):
             if result.n_paths == self.n_best:
@@ -149,27 +146,28 @@ cdef class Decoder:
                 self.n_actions += beam.n_steps
                 self.n_scores += 1
                 result.n_paths += 1
-        return 0
+        return True
 
     cdef object in_order(self, Py_ssize_t n_sentences):
-        cdef int32_t[::1] actions = np.empty(self.n_actions, np.int32)
-        cdef int64_t[::1] scores = np.empty(self.n_scores, np.int64)
-        cdef int64_t[::1] sizes = np.empty(self.n_scores, np.int64)
-        cdef int64_t[::1] counts = np.empty(n_sentences, np.int64)
-        cdef Py_ssize_t n_actions = 0, n_scores = 0, i, j
+        paths = Paths(empty(self.n_actions, int32), empty(self.n_scores + 1, int64))
+        decoded = Decoded(paths, empty(self.n_scores, int64), empty(n_sentences + 1, int64))
+        cdef int32_t* actions = int32s(paths[0], self.n_actions)
+        cdef int64_t* path_bounds = int64s(paths[1], self.n_scores + 1)
+        cdef int64_t* scores = int64s(decoded[1], self.n_scores)
+        cdef int64_t* bounds = int64s(decoded[2], n_sentences + 1)
+        cdef Py_ssize_t n_paths = 0, i, j
         cdef Result result
+        path_bounds[0] = bounds[0] = 0
         for i in range(n_sentences):
-            result = self.results[i]
-            counts[i] = result.n_paths
+            result = (<Result*>self.results.data)[i]
             memcpy(
-                &actions[n_actions],
+                actions + path_bounds[n_paths],
                 <int32_t*>self.actions.data + result.first_action,
                 result.n_paths * result.n_steps * sizeof(int32_t),
             )
-            n_actions += result.n_paths * result.n_steps
             for j in range(result.n_paths):
-                scores[n_scores] = (<int64_t*>self.scores.data)[result.first_score + j]
-                sizes[n_scores] = result.n_steps
-                n_scores += 1
-        paths = Paths(np.asarray(actions), bounds_of(np.asarray(sizes)))
-        return Decoded(paths, np.asarray(scores), bounds_of(np.asarray(counts)))
+                scores[n_paths] = (<int64_t*>self.scores.data)[result.first_score + j]
+                path_bounds[n_paths + 1] = path_bounds[n_paths] + result.n_steps
+                n_paths += 1
+            bounds[i + 1] = n_paths
+        return decoded

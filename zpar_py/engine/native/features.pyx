@@ -1,147 +1,105 @@
-"""From states to the 64-bit hashes of their features: the twin of `reference/features.py`."""
+"""A plan of templates, laid out for the kernels that hash: the twin of `reference/features.py`."""
 
 cimport cython
-from libc.stdint cimport uint32_t
 
-from zpar_py.engine.native.kernels cimport padded
-from zpar_py.engine.native.memory cimport allocate
+from zpar_py.engine.native.kernels cimport (
+    BLOCK, LANES, MAX_ATOMS, NONE, SPILLED, Atom, Place, Template, padded
+)
+from zpar_py.data.native.memory cimport allocate
 
-from zpar_py.data import hashing
 from zpar_py.data.hashing import scramble
 from zpar_py.engine import templates as language
 
-cdef uint64_t GOLDEN = hashing.GOLDEN
 assert (MAX_ATOMS, MAX_SPAN) == (language.MAX_ATOMS, language.MAX_SPAN)
-
-cdef enum:
-    USUAL_ATOMS = 3  # few templates have more
 
 
 @cython.final
 cdef class Extractor:
-    """A plan, laid out in C structures. It never changes, so threads share it."""
+    """It never changes, so threads share it."""
 
     def __init__(self, plan):
         move_of = plan.layout.move_of()
-        self.plan = plan
-        self.memory = []
-        self.n_fields = plan.layout.n_fields
-        self.n_columns = len(plan.columns)
-        self.n_moves = len(plan.layout.moves)
-        self.n_actions = len(move_of)
-        self.move_of = <int32_t*>allocate(self.memory, self.n_actions * sizeof(int32_t))
-        for action, move in enumerate(move_of):
-            self.move_of[action] = move
+        self.plan, self.memory = plan, []
+        self.n_fields, self.max_features = plan.layout.n_fields, plan.max_features
+        self.n_moves, self.n_actions = len(plan.layout.moves), len(move_of)
+        self.move_of = numbers(self.memory, move_of)
         self.n_groups = len(plan.groups)
         self.n_roots = sum([group.parent == NONE for group in plan.groups])
         self.n_labelled = sum([group.labelled for group in plan.groups[: self.n_roots]])
         self.groups = <Group*>allocate(self.memory, self.n_groups * sizeof(Group))
         for number in range(self.n_groups):
-            self.fill_group(&self.groups[number], plan.groups[number], number)
+            self.fill_group(&self.groups[number], plan.groups[number])
+            self.groups[number].signature = self.make_signature(plan.groups[number].fields, number)
         self.signature = self.make_signature(plan.fields, self.n_groups)
-        self.max_features = plan.max_features
 
-    cdef Signature make_signature(self, fields, int number) except *:
-        cdef Signature signature
-        signature.seed = scramble(self.n_fields * (self.n_groups + 1) + number)
-        signature.n_fields = len(fields)
-        signature.fields = <int32_t*>allocate(self.memory, len(fields) * sizeof(int32_t))
-        signature.factors = <uint64_t*>allocate(self.memory, len(fields) * sizeof(uint64_t))
-        for i, field in enumerate(fields):
-            signature.fields[i] = field
-            signature.factors[i] = scramble(number * self.n_fields + field)
-        return signature
-
-    cdef void fill_group(self, Group* group, source, int number) except *:
-        atoms = sorted({atom for template in source.templates for atom in template.atoms})
+    cdef void fill_group(self, Group* group, source) except *:
+        joined = source.templates[0].joined
+        atoms = {atom for template in source.templates for atom in template.atoms}
+        atoms = sorted(atoms | {joined} if joined else atoms)
         values = [atom for atom in atoms if atom.column == NONE]
         atoms = values + [atom for atom in atoms if atom.column != NONE]
-        is_parent = number in [other.parent for other in self.plan.groups]
+        fields = sorted({atom.field for atom in atoms})
+        places = sorted({(atom.field, atom.offset) for atom in atoms[len(values) :]})
 
-        group.signature = self.make_signature(source.fields, number)
         group.span_start, group.span_stop = source.span or (NONE, NONE)
-        joined = source.templates[0].joined
-        group.joined = Atom(joined.field, 0, NONE, joined.factor) if joined else Atom(0, 0, NONE, 0)
-        group.parent = source.parent
+        group.parent, group.position = source.parent, source.position
+        group.reads_one_token = source.reads_one_token
         group.width = padded(self.n_actions if source.labelled else self.n_moves)
-        group.single_token = len(source.fields) == 1 and not (
-            values or joined or source.span or is_parent
-        )
-        group.n_values, group.n_atoms = len(values), len(atoms)
-        group.atoms = <Atom*>allocate(self.memory, len(atoms) * sizeof(Atom))
+
+        cdef Hashing* hashing = &group.hashing
+        hashing.n_fields, hashing.n_places = len(fields), len(places)
+        hashing.n_values, hashing.n_atoms = len(values), len(atoms)
+        hashing.joined = atoms.index(joined) + 1 if joined else 0
+        as_token = (self.n_fields, group.position)
+        hashing.fields = numbers(self.memory, [NONE if f in as_token else f for f in fields])
+        hashing.places = <Place*>allocate(self.memory, len(places) * sizeof(Place))
+        for i, (field, offset) in enumerate(places):
+            hashing.places[i] = Place(fields.index(field), offset)
+        hashing.atoms = <Atom*>allocate(self.memory, len(atoms) * sizeof(Atom))
         for i, atom in enumerate(atoms):
-            group.atoms[i] = Atom(atom.field, atom.offset, atom.column, atom.factor)
-        group.n_templates = len(source.templates)
-        group.templates = <Template*>allocate(self.memory, group.n_templates * sizeof(Template))
+            origin = fields.index(atom.field) if i < len(values) else places.index(atom[:2])
+            hashing.atoms[i] = Atom(origin, atom.column, atom.factor)
+
+        hashing.n_templates = len(source.templates)
+        hashing.templates = <Template*>allocate(self.memory, hashing.n_templates * sizeof(Template))
+        group.scopes = <Scope*>allocate(self.memory, hashing.n_templates * sizeof(Scope))
         for i, template in enumerate(source.templates):
-            group.templates[i].seed = template.seed
             factors = [atom.factor for atom in template.atoms]
-            group.templates[i].absent = (template.seed + NONE * sum(factors)) % 2**64
-            group.templates[i].moves = template.moves
-            group.templates[i].by_action = template.by_action
-            group.templates[i].by_move = template.by_move
+            hashing.templates[i].seed = template.seed
+            hashing.templates[i].absent = (template.seed + NONE * sum(factors)) % 2**64
             for j, atom in enumerate(template.atoms):
-                group.templates[i].atoms[j] = atoms.index(atom) + 1
+                hashing.templates[i].atoms[j] = atoms.index(atom) + 1
+            group.scopes[i] = Scope(template.moves, template.by_action, template.by_move)
 
-    cdef int extract(
-        self, Group* group, System system, const int64_t* state, uint64_t* terms, uint64_t* keys
-    ) noexcept nogil:
-        """Write the group's keys in its templates' order, once for each token of its span.
+    cdef Signature make_signature(self, fields, Py_ssize_t number) except *:
+        cdef uint64_t* factors = <uint64_t*>allocate(self.memory, len(fields) * sizeof(uint64_t))
+        for i, field in enumerate(fields):
+            factors[i] = scramble(field)
+        seed = scramble(self.n_fields + number)
+        return Signature(seed, len(fields), numbers(self.memory, fields), factors)
 
-        `terms` is scratch space for the group's atoms, after a leading 0. Returns the count.
-        """
-        cdef int n_keys = 0
-        cdef int64_t token, stop
-        cdef uint64_t joined = <uint64_t>state[group.joined.field] * group.joined.factor
-        if group.span_start == NONE:
-            read_atoms(group, system, state, NONE, terms)
-            return hash_templates(group, terms, joined, keys)
-        stop = state[group.span_stop]
-        for token in range(max(state[group.span_start], stop - MAX_SPAN, 0), stop):
-            read_atoms(group, system, state, token, terms)
-            n_keys += hash_templates(group, terms, joined, keys + n_keys)
-        return n_keys
+    cdef Input new_input(self, list memory) except *:
+        """Without dropout, and as yet without sentences."""
+        cdef size_t n_blocks = 4 * (MAX_ATOMS * self.max_features + 1) + 3
+        return Input(NULL, NULL, 0, 1, 0, <uint64_t*>allocate(memory, n_blocks * BLOCK * 8))
 
-
-cdef inline void read_atoms(
-    const Group* group, System system, const int64_t* state, int64_t span_token, uint64_t* terms
-) noexcept nogil:
-    cdef const Atom* atoms = group.atoms
-    cdef const int64_t* columns = system.sentence.columns
-    cdef Py_ssize_t stride = system.sentence.stride, n_tokens = system.n_tokens
-    cdef Py_ssize_t span_field = system.n_fields, n_values = group.n_values, n_atoms = group.n_atoms
-    cdef int64_t position, token, present
-    cdef Py_ssize_t i
-    for i in range(n_values):
-        terms[i + 1] = <uint64_t>state[atoms[i].field] * atoms[i].factor
-    for i in range(n_values, n_atoms):
-        if span_token != NONE and atoms[i].field == span_field:
-            position = span_token
-        else:
-            position = <uint32_t>state[atoms[i].field]  # NONE becomes far too large
-        token = position + atoms[i].offset
-        # All ones or all zeros, to spare a branch that no processor could predict.
-        present = -<int64_t>(<size_t>token < <size_t>n_tokens)
-        terms[i + 1] = (
-            <uint64_t>(columns[atoms[i].column * stride + (token & present)] | ~present)
-            * atoms[i].factor
-        )
+    cdef Queue new_queue(self, list memory, Py_ssize_t size) except *:
+        """One that holds so many keys, and then still those of a block of misses."""
+        cdef Queue queue
+        size += BLOCK * self.max_features + LANES
+        queue.n = 0
+        queue.keys = <uint64_t*>allocate(memory, size * sizeof(uint64_t))
+        queue.homes = <uint64_t*>allocate(memory, size * sizeof(uint64_t))
+        queue.targets = <int32_t*>allocate(memory, size * sizeof(int32_t))
+        queue.rows = <unsigned int*>allocate(memory, size * sizeof(int32_t))
+        for shape in range(<int>SPILLED):
+            queue.hits[shape] = <int32_t*>allocate(memory, size * sizeof(int32_t))
+            queue.n_hits[shape] = 0
+        return queue
 
 
-cdef inline int hash_templates(
-    const Group* group, const uint64_t* terms, uint64_t joined, uint64_t* keys
-) noexcept nogil:
-    cdef const Template* templates = group.templates
-    cdef Py_ssize_t n_templates = group.n_templates, i, j
-    cdef uint64_t key, fires, golden = GOLDEN
-    for i in range(n_templates):
-        key = templates[i].seed
-        for j in range(USUAL_ATOMS):
-            key += terms[templates[i].atoms[j]]
-        if templates[i].atoms[USUAL_ATOMS]:
-            for j in range(USUAL_ATOMS, MAX_ATOMS):
-                key += terms[templates[i].atoms[j]]
-        fires = -<uint64_t>(key != templates[i].absent)
-        key += joined
-        keys[i] = ((key ^ (key >> 32)) * golden | 1) & fires
-    return group.n_templates
+cdef int32_t* numbers(list memory, values) except NULL:
+    cdef int32_t* array = <int32_t*>allocate(memory, len(values) * sizeof(int32_t))
+    for i, value in enumerate(values):
+        array[i] = value
+    return array

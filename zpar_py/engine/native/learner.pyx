@@ -9,19 +9,21 @@ cimport cython
 from cpython.ref cimport PyObject
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
-from zpar_py.engine.native.problem cimport Sentences
 from zpar_py._beam cimport Beam
-from zpar_py.engine.native.features cimport Dropout, Extractor
-from zpar_py.engine.native.kernels cimport prefetch
-from zpar_py.engine.native.memory cimport allocate
-from zpar_py.engine.native.update cimport ViolationFinder, Edit, Update
-from zpar_py.engine.native.weights cimport Table, home, start_of
+from zpar_py.data.native.memory cimport allocate
+from zpar_py.engine.native.agenda cimport Agenda
+from zpar_py.engine.native.features cimport Extractor
+from zpar_py.engine.native.growing_table cimport GrowingTable
+from zpar_py.engine.native.problem cimport Sentences
+from zpar_py.engine.native.scorer cimport Scorer
+from zpar_py.engine.native.update cimport Edit, Update, ViolationFinder
 
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
 from zpar_py.data.hashing import GOLDEN as _GOLDEN
+from zpar_py.engine.weights import least_weight
 
 
 cdef extern from "atomics.h" nogil:
@@ -40,12 +42,11 @@ cdef enum:
 cdef class Learner:
     """Learns from the sentences of `problem` and their `gold` actions, with a system per thread."""
 
-    cdef Table table
+    cdef GrowingTable table
     cdef list finders
     cdef list memory
     cdef PyObject** updates  # an Update for each sentence of a mini-batch
     cdef int64_t batch_size
-    cdef uint64_t dropout_floor
     cdef Sentences sentences
     cdef const int32_t[::1] gold
     cdef const int64_t[::1] gold_bounds
@@ -56,18 +57,17 @@ cdef class Learner:
     cdef int64_t n_claimed, n_judged, n_applied, n_failed, n_wrong
 
     def __init__(self, systems, Extractor extractor, search, learning, problem, gold):
-        self.table = Table(extractor.n_actions)
-        self.finders = [
-            ViolationFinder(Beam(system, extractor, self.table, search, 1), learning)
-            for system in systems[: learning.batch_size]
-        ]
+        self.table = GrowingTable(extractor.n_actions)
+        self.finders = []
+        for system in systems[: learning.batch_size]:
+            agenda = Agenda(Scorer(extractor, self.table, 1), search, 1)
+            self.finders.append(ViolationFinder(Beam(system, agenda, search), learning))
         self.batch_size = learning.batch_size
-        self.dropout_floor = int(learning.dropout * 2**64)
         self.memory = [Update() for _ in range(self.batch_size)]
         self.updates = <PyObject**>allocate(self.memory, self.batch_size * sizeof(PyObject*))
         for i in range(self.batch_size):
             self.updates[i] = <PyObject*>self.memory[i]
-        self.sentences = Sentences(problem, extractor.plan)
+        self.sentences = Sentences(problem, len(extractor.plan.columns))
         self.gold, self.gold_bounds = gold
         if len(gold.bounds) != len(problem.bounds) or np.max(gold.bounds) > len(gold.actions):
             raise ValueError("there must be one sequence of gold actions for each sentence")
@@ -95,6 +95,10 @@ cdef class Learner:
         """The present weights, and the total of each; an entry is left out if both are 0."""
         return self.table.export()
 
+    def average(self, threshold):
+        """The mean of the weights after each sentence, but for those under `threshold` steps."""
+        return self.table.export(self.n_seen, least_weight(threshold))[0]
+
     def work(self, ViolationFinder finder):
         try:
             with nogil:
@@ -119,7 +123,7 @@ cdef class Learner:
             self.sentences.at(number),
             &self.gold[self.gold_bounds[number]],
             self.gold_bounds[number + 1] - self.gold_bounds[number],
-            Dropout(scramble(self.n_seen + turn), self.dropout_floor),
+            scramble(self.n_seen + turn),
             <Update>self.updates[turn - first],
         )
         if fetch_add(&self.n_judged, 1) + 1 == stop:
@@ -131,15 +135,12 @@ cdef class Learner:
     cdef int apply(self, Update update, int64_t n_seen) except -1 nogil:
         cdef const Edit* edits = <Edit*>update.edits.data
         cdef Py_ssize_t n = update.n_edits, i
-        cdef size_t start
         cdef Edit edit
         for i in range(-2 * AHEAD, n):
             if i + 2 * AHEAD < n:
-                prefetch(&self.table.buckets[home(edits[i + 2 * AHEAD].key, self.table.n_buckets)])
+                self.table.fetch_bucket(edits[i + 2 * AHEAD].key)
             if 0 <= i + AHEAD < n:
-                start = start_of(self.table.find(edits[i + AHEAD].key))
-                prefetch(self.table.pool + start)
-                prefetch(self.table.totals + start)
+                self.table.fetch_row(edits[i + AHEAD].key)
             if i >= 0:
                 edit = edits[i]
                 self.table.add(edit.key, edit.action, edit.amount, edit.amount * n_seen)

@@ -4,11 +4,12 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.string cimport memcpy, memset
 
-from zpar_py.engine.native.problem cimport Sentences
 from zpar_py._beam cimport Beam, Link
-from zpar_py.engine.native.system cimport Run
+from zpar_py.engine.native.agenda cimport Agenda
 from zpar_py.engine.native.features cimport Extractor
-from zpar_py.engine.native.kernels cimport LANES
+from zpar_py.engine.native.kernels cimport LANES, Run
+from zpar_py.engine.native.problem cimport Sentences
+from zpar_py.engine.native.scorer cimport Scorer
 
 import numpy as np
 
@@ -19,7 +20,9 @@ from zpar_py.engine.problem import Frontier, Survivors
 cdef class Lockstep:
     """Call `begin`, then `expand` and `advance` in turn. It serves one thread."""
 
-    cdef object new_system, table, search, unit
+    cdef object new_system, search
+    cdef Scorer scorer
+    cdef Agenda agenda
     cdef Extractor extractor
     cdef Sentences sentences
     cdef list beams  # which serve one problem after another
@@ -27,15 +30,15 @@ cdef class Lockstep:
     cdef Py_ssize_t n_rows
 
     def __init__(self, new_system, Extractor extractor, table, search, unit):
-        self.new_system, self.extractor, self.table = new_system, extractor, table
-        self.search, self.unit = search, unit
+        self.new_system, self.extractor, self.search = new_system, extractor, search
+        self.scorer = Scorer(extractor, table, 1)
+        self.agenda = Agenda(self.scorer, search, unit)
         self.beams, self.expanded = [], []
 
     def begin(self, problem):
-        self.sentences, self.expanded = Sentences(problem, self.extractor.plan), []
+        self.sentences, self.expanded = Sentences(problem, len(self.extractor.plan.columns)), []
         while len(self.beams) < self.sentences.size:
-            system = self.new_system()
-            self.beams.append(Beam(system, self.extractor, self.table, self.search, self.unit))
+            self.beams.append(Beam(self.new_system(), self.agenda, self.search))
         for number in range(self.sentences.size):
             (<Beam>self.beams[number]).begin(self.sentences.at(number))
 
@@ -51,6 +54,8 @@ cdef class Lockstep:
             beam.branch()
             beam.expand(beam.n_items)
             self.n_rows += beam.n_items
+        if self.n_rows:
+            self.scorer.score()
 
         places = np.zeros((3, self.n_rows), np.int64)
         states = np.empty((self.n_rows, n_fields), np.int64)
@@ -58,8 +63,11 @@ cdef class Lockstep:
         cdef int64_t[:, ::1] place = places, state = states
         cdef uint8_t[:, ::1] flags = legal.view(np.uint8)
         for number, beam in zip(numbers, self.expanded):
-            memcpy(&state[row, 0], beam.states, beam.n_items * n_fields * sizeof(int64_t))
             for i in range(beam.n_items):
+                memcpy(
+                    &state[row, 0], beam.states + i * beam.system.n_fields,
+                    n_fields * sizeof(int64_t),
+                )
                 place[0, row] = number
                 place[1, row] = origin(beam, i).parent
                 place[2, row] = origin(beam, i).action // n_actions
@@ -79,12 +87,10 @@ cdef class Lockstep:
         cdef int64_t[:, ::1] facts = found
         cdef Beam beam
         cdef Link link
+        for row in range(self.n_rows):
+            self.scorer.rows[row * self.scorer.n_rows] = &padded[row * n_actions]
         for beam in self.expanded:
             n_rows = beam.n_items
-            for i in range(n_rows):  # the extra_scores takes the place of a learner's penalties
-                beam.scorer.rows[i * beam.scorer.n_rows] = &padded[(first + i) * n_actions]
-            beam.scorer.find()
-            beam.scorer.finish()
             beam.advance()
             for i in range(beam.n_items):
                 link = (<Link*>beam.links.data)[(beam.n_steps - 1) * beam.beam_size + i]

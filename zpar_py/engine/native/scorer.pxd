@@ -1,71 +1,61 @@
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
+from zpar_py.engine.native.cache cimport Cache, Cursor
+from zpar_py.engine.native.features cimport Extractor, Group
+from zpar_py.engine.native.kernels cimport Input, Item, Kernels, Miss, Queue, Run
+from zpar_py.engine.native.legal_sums cimport Legal
 from zpar_py.engine.native.system cimport System
-from zpar_py.engine.native.features cimport Dropout, Extractor, Group
-from zpar_py.engine.native.weights cimport Row, Table
-
-
-cdef struct Cached:
-    uint64_t signature
-    int32_t* sums
-
-
-cdef struct Miss:
-    const int64_t* state
-    int32_t* sums
+from zpar_py.engine.native.weights cimport Table
 
 
 cdef struct Part:  # a group's sums, which are still to be added to its parent's
-    int32_t* sums
-    int32_t* whole
-    int width
-
-
-cdef struct Hit:
-    Row row
-    int32_t* sums
+    int32_t sums
+    int32_t whole
+    int32_t width
+    int32_t item
 
 
 cdef class Scorer:
-    cdef System system
     cdef Extractor extractor
     cdef Table table
-    cdef Dropout dropout
-    cdef list memory
+    cdef const Kernels* kernels
+    cdef bint is_wide
+    cdef Input input
 
-    # The result. Each item has a row of summed weights for each root group, after `penalties`.
+    # The items that wait for `score`, and its result: a row of sums for each item and root group.
+    cdef Py_ssize_t n_items, n_sentences, capacity
+    cdef Item* items
+    cdef Legal* legal
     cdef int32_t** rows
-    cdef int n_rows
-    cdef int n_labelled  # how many of those, from the first on, have weights for labels
-    cdef int32_t* penalties
+    cdef Py_ssize_t n_extra  # 1 if each item has one more row before those, which the caller sets
+    cdef Py_ssize_t n_rows
 
-    cdef Cached* cache
-    cdef int cache_shift
-    cdef uint64_t generation
-    cdef int32_t* sums
-    cdef int32_t* next_sums
-    cdef int32_t* last_sums
+    cdef uint64_t serial
+    cdef Cache recent  # by the fields of states, within a sentence
+    cdef Cache lasting  # by the columns of one token, in any sentence
+    cdef int32_t* sums  # the rows of both
 
-    # Features on their way to the table.
+    # Scratch space.
+    cdef list memory, item_memory
+    cdef uint64_t* signatures
+    cdef Miss* everyone  # as if each item were a miss
     cdef Miss* misses
     cdef Miss** first_miss  # of each group, and then where the last group's stop
+    cdef Miss* spread
     cdef Part* parts
-    cdef Part* last_part
-    cdef int64_t* states_ahead
-    cdef uint64_t* terms
-    cdef uint64_t* keys
-    cdef int32_t** targets
-    cdef Py_ssize_t n_keys
-    cdef Row* found
-    cdef Hit* sparse_hits
-    cdef Hit* dense_hits
-    cdef Py_ssize_t n_sparse, n_dense
+    cdef Queue queue, waiting
 
-    cdef void forget(self) noexcept nogil
-    cdef void begin(self, const int64_t* states, int n_items) noexcept nogil
-    cdef void find(self) noexcept nogil
-    cdef void finish(self) noexcept nogil
-    cdef void look_ahead(self, Group* group, const int64_t* state, Miss* misses) noexcept nogil
-    cdef void request(self, Group* group, const Miss* miss, const Miss* stop) noexcept nogil
-    cdef void fetch_pooled(self, Py_ssize_t n_hits) noexcept nogil
-    cdef void add_pooled(self) noexcept nogil
+    cdef int resize(self, Py_ssize_t capacity) except -1
+    cdef uint64_t new_seed(self) noexcept nogil
+    cdef Py_ssize_t add(
+        self, System system, uint64_t seed, const int64_t* states, Run** runs, Py_ssize_t n
+    ) except -1 nogil
+    cdef void score(self) noexcept nogil
+    cdef Part* look_up(self, Py_ssize_t number, Part* part) noexcept nogil
+    cdef void sign_states(self, const Group* group, const Miss* misses, Py_ssize_t n) noexcept nogil
+    cdef void sign_tokens(self, const Group* group, const Miss* misses, Py_ssize_t n) noexcept nogil
+    cdef void look_ahead(self, const Group* group, Miss miss, Cursor* cursor) noexcept nogil
+    cdef void request(self, const Group* group, const Miss* misses, Py_ssize_t n) noexcept nogil
+    cdef void hash(self, const Group* group, const Miss* misses, Py_ssize_t n) noexcept nogil
+    cdef void flush(self) noexcept nogil
+    cdef void add_rows(self) noexcept nogil

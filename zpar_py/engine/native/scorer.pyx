@@ -1,229 +1,292 @@
-"""Sums the weights of a beam's features, with a cache for each group of templates.
+"""Sums the weights of the features of many items at once, with a cache for each group of templates.
 
 The items of a beam mostly agree on the fields that a group reads, so few sums are new. Those few
-are made in stages, so that their waits for memory overlap: `begin` hashes all keys, `find` reads
-all buckets, and `finish` adds all rows. The cache never changes a result, so it has no twin.
+are made together, for the beams of several sentences, so that loops are long and their waits for
+memory overlap. The caches never change a result, so they have no twin.
 """
 
 cimport cython
-from libc.stdint cimport uintptr_t
-from libc.string cimport memset
+from libc.stdint cimport INT32_MAX
+from libc.string cimport memcpy, memset
 
-from zpar_py.engine.native.features cimport MAX_ATOMS, NONE, Signature, keeps, sign
-from zpar_py.engine.native.kernels cimport LANES, add_row, prefetch
-from zpar_py.engine.native.memory cimport allocate
-from zpar_py.engine.native.weights cimport DENSE, Bucket, Entry, entry_of, find_rows, home, shape_of, start_of
+from zpar_py.data.native.memory cimport allocate
+from zpar_py.engine.native.cache cimport Cached, sums_of
+from zpar_py.engine.native.features cimport MAX_SPAN, Signature, over_span, sign
+from zpar_py.engine.native.kernels cimport BLOCK, DENSE, LANES, LIST, NARROW, NONE, in_use
+from zpar_py.engine.native.legal_sums cimport add_legal_sums, add_legal_weights, clear_legal
 
 from zpar_py.data import hashing
 
 cdef uint64_t GOLDEN = hashing.GOLDEN
 
 cdef enum:
-    AHEAD = 8  # tokens whose own features are looked up together
-    MAX_KEYS = 256  # in flight at a time
-
-
-cdef struct CacheCursor:  # the cache and its next free places, where the compiler can keep them at hand
-    Cached* cache
-    int shift
-    Signature signature
-    Py_ssize_t width
-    int32_t* fresh
-    Miss* miss
+    AHEAD = 8  # tokens of a lone sentence whose own features are looked up together
+    MAX_KEYS = 768  # that go to the table at a time
+    RECENT_SUMS = 1 << 15
+    LASTING_SUMS = 1 << 19
+    LASTING_ROWS = 1 << 11  # at least
 
 
 @cython.final
 cdef class Scorer:
-    def __init__(self, System system, Extractor extractor, Table table, int max_items):
-        self.system, self.extractor, self.table = system, extractor, table
-        self.dropout = Dropout(1, 0)
+    """Serves one thread: `add` the items of any beams, call `score`, and read `rows`."""
+
+    def __init__(self, Extractor extractor, Table table, Py_ssize_t n_extra):
+        if table.n_actions != extractor.n_actions:
+            raise ValueError("the templates and the weights do not belong together")
+        self.extractor, self.table, self.kernels = extractor, table, in_use()
+        self.is_wide = table.rows.width > NARROW
+        self.n_extra, self.n_rows = n_extra, n_extra + extractor.n_roots
         self.memory = memory = []
-        self.n_rows = extractor.n_roots + 1
-        self.n_labelled = extractor.n_labelled + 1
-        self.rows = <int32_t**>allocate(memory, max_items * self.n_rows * sizeof(int32_t*))
-        self.penalties = <int32_t*>allocate(memory, (table.width + LANES) * sizeof(int32_t))
-        for item in range(max_items):
-            self.rows[item * self.n_rows] = self.penalties
-
-        cdef size_t width = sum([extractor.groups[g].width for g in range(extractor.n_groups)])
-        cdef size_t one_step = (max_items + AHEAD) * width
-        cdef size_t capacity = max(one_step, <size_t>1 << 15)
-        # A damaged model could give a narrow group a wide row; the last term makes that harmless.
-        self.sums = <int32_t*>allocate(
-            memory, (capacity + one_step + table.width + LANES) * sizeof(int32_t)
-        )
-        self.next_sums, self.last_sums = self.sums, self.sums + capacity
-        bits = min(int(16 * (max_items + AHEAD) * extractor.n_groups).bit_length(), 16)
-        self.cache = <Cached*>allocate(memory, sizeof(Cached) << bits)
-        self.cache_shift = 64 - bits
-
-        cdef size_t n_keys = MAX_KEYS + extractor.max_features
-        cdef size_t n_misses = max_items * extractor.n_groups + AHEAD + 1
-        self.misses = <Miss*>allocate(memory, n_misses * sizeof(Miss))
+        self.input = extractor.new_input(memory)
+        self.queue = extractor.new_queue(memory, MAX_KEYS)
+        self.waiting = extractor.new_queue(memory, MAX_KEYS)
         self.first_miss = <Miss**>allocate(memory, (extractor.n_groups + 1) * sizeof(Miss*))
+        self.spread = <Miss*>allocate(memory, (BLOCK + MAX_SPAN) * sizeof(Miss))
+
+    cdef int resize(self, Py_ssize_t capacity) except -1:
+        """Make room for so many items, and keep those that wait."""
+        cdef Extractor extractor = self.extractor
+        cdef list memory = []
+        cdef Py_ssize_t n = capacity + AHEAD, n_misses = n * extractor.n_groups + 1
+        cdef Item* items = <Item*>allocate(memory, capacity * sizeof(Item))
+        cdef Legal* legal = <Legal*>allocate(memory, capacity * sizeof(Legal))
+        if self.n_items:
+            memcpy(items, self.items, self.n_items * sizeof(Item))
+            memcpy(legal, self.legal, self.n_items * sizeof(Legal))
+        self.capacity, self.item_memory = capacity, memory
+        self.items, self.input.items, self.legal = items, items, legal
+        self.rows = <int32_t**>allocate(memory, capacity * self.n_rows * sizeof(int32_t*))
+        self.signatures = <uint64_t*>allocate(memory, (n + 4) * sizeof(uint64_t))
+        self.misses = <Miss*>allocate(memory, n_misses * sizeof(Miss))
         self.parts = <Part*>allocate(memory, n_misses * sizeof(Part))
-        self.states_ahead = <int64_t*>allocate(memory, AHEAD * system.n_fields * sizeof(int64_t))
-        self.terms = <uint64_t*>allocate(memory, (n_keys * MAX_ATOMS + 1) * sizeof(uint64_t))
-        self.keys = <uint64_t*>allocate(memory, n_keys * sizeof(uint64_t))
-        self.targets = <int32_t**>allocate(memory, n_keys * sizeof(int32_t*))
-        self.found = <Row*>allocate(memory, n_keys * sizeof(Row))
-        self.sparse_hits = <Hit*>allocate(memory, n_keys * sizeof(Hit))
-        self.dense_hits = <Hit*>allocate(memory, n_keys * sizeof(Hit))
+        self.everyone = <Miss*>allocate(memory, capacity * sizeof(Miss))
+        for item in range(capacity):
+            self.everyone[item].item = item
 
-    cdef void forget(self) noexcept nogil:
-        """Empty the cache. Signatures include the generation, so the old ones stop matching."""
-        self.generation = (self.generation ^ (self.generation >> 31)) * GOLDEN + GOLDEN
-        self.next_sums = self.sums
+        # Each cache has room for one more step after its `last`.
+        one_step = n * sum([extractor.groups[g].width + LANES for g in range(extractor.n_groups)])
+        self.recent = new_cache(memory, LANES, max(RECENT_SUMS, one_step // 4), max(n_misses, 1024))
+        size = max(LASTING_SUMS, LASTING_ROWS * self.table.rows.width) if self.table.is_fixed else 0
+        first = self.recent.last + one_step
+        self.lasting = new_cache(memory, first, size, max(size // self.table.rows.width, n))
+        # A damaged model could give a narrow group a wide row; the last term makes that harmless.
+        size = self.lasting.last + one_step + self.table.rows.width
+        if size > INT32_MAX:
+            raise MemoryError("the beam is too wide for so many actions")
+        self.sums = <int32_t*>allocate(memory, size * sizeof(int32_t))
+        return 0
 
-    cdef void begin(self, const int64_t* states, int n_items) noexcept nogil:
-        """Point `rows` at the sums of each state. They hold from `finish` until the next call."""
-        cdef Group* group
-        cdef CacheCursor cursor
-        cdef Miss* miss
+    cdef uint64_t new_seed(self) noexcept nogil:
+        """For a sentence whose items must share no sums with any before."""
+        self.serial = scramble(self.serial)
+        return self.serial
+
+    cdef Py_ssize_t add(
+        self, System system, uint64_t seed, const int64_t* states, Run** runs, Py_ssize_t n
+    ) except -1 nogil:
+        """Take n states of the system's sentence, and their runs; return the first one's number."""
+        cdef Py_ssize_t first = self.n_items, n_fields = system.n_fields, i
+        cdef const Run* run
+        if first + n > self.capacity:
+            with gil:
+                self.resize(2 * (first + n))
+        self.input.columns = system.sentence.columns - system.sentence.first
+        self.input.stride = system.sentence.stride
+        cdef Item item = Item(states, system.sentence.first, system.n_tokens, seed)
+        cdef Item* items = self.items + first
+        for i in range(n):
+            items[i] = item
+            item.state += n_fields
+        if self.is_wide:  # then only items that may take the same actions can share sums
+            for i in range(n):
+                run, seed = runs[i], 0
+                while run < runs[i + 1]:
+                    seed = scramble(seed + (<uint64_t>run.first << 32) + run.stop)
+                    run += 1
+                self.legal[first + i] = Legal(runs[i], runs[i + 1], self.extractor.n_moves, seed)
+                items[i].seed += seed
+        self.n_items += n
+        self.n_sentences += 1
+        return first
+
+    cdef void score(self) noexcept nogil:
+        """Point `rows` at the sums of each item. They hold until the next call."""
         cdef Part* part = self.parts
-        cdef Py_ssize_t n_fields = self.system.n_fields, n_rows = self.n_rows, number, item
-        if self.next_sums > self.last_sums:
-            self.forget()
+        cdef int32_t* sums = self.sums
+        cdef Py_ssize_t number, n
+        if self.recent.next > self.recent.last:
+            self.recent.generation, self.recent.next = self.new_seed(), self.recent.first
+        if self.lasting.next > self.lasting.last:
+            self.lasting.generation, self.lasting.next = self.new_seed(), self.lasting.first
         self.first_miss[0] = self.misses
         for number in range(self.extractor.n_groups):
-            group = &self.extractor.groups[number]
-            cursor = open_cursor(self, group, self.first_miss[number])
-            if group.parent == NONE:
-                for item in range(n_items):
-                    self.rows[item * n_rows + 1 + number] = sums_of(
-                        &cursor, states + item * n_fields
-                    )
-            else:  # wanted only where the parent's sums are new
-                miss = self.first_miss[group.parent]
-                while miss < self.first_miss[group.parent + 1]:
-                    part[0] = Part(sums_of(&cursor, miss.state), miss.sums, group.width)
-                    part += 1
-                    miss += 1
-            self.first_miss[number + 1] = cursor.miss
-            if cursor.miss > self.first_miss[number]:
-                self.request(group, self.first_miss[number], cursor.miss)
-                if group.single_token:
-                    self.look_ahead(group, self.first_miss[number].state, cursor.miss)
-        self.last_part = part
-
-    cdef void finish(self) noexcept nogil:
-        cdef Part* part = self.last_part
-        self.add_pooled()
-        while part > self.parts:
+            part = self.look_up(number, part)
+            n = self.first_miss[number + 1] - self.first_miss[number]
+            if n:
+                self.request(&self.extractor.groups[number], self.first_miss[number], n)
+        self.flush()
+        self.add_rows()
+        while part > self.parts:  # backwards, so that a part is whole before it is added
             part -= 1
-            add_row(part.whole, part.sums, part.width)
+            if self.is_wide:
+                add_legal_sums(
+                    sums + part.whole, sums + part.sums, part.width, self.legal + part.item
+                )
+            else:
+                self.kernels.add_sums(sums + part.whole, sums + part.sums, part.width)
+        self.n_items = self.n_sentences = 0
 
-    cdef void look_ahead(self, Group* group, const int64_t* state, Miss* misses) noexcept nogil:
-        """Request the group's sums for the tokens that follow, too."""
-        cdef CacheCursor cursor = open_cursor(self, group, misses)
-        cdef int64_t* ahead = self.states_ahead
-        cdef int64_t field = group.signature.fields[0], token
-        for token in range(state[field] + 1, min(state[field] + 1 + AHEAD, self.system.n_tokens)):
-            ahead[field] = token
-            sums_of(&cursor, ahead)
-            ahead += self.system.n_fields
-        self.request(group, misses, cursor.miss)
+    cdef inline Part* look_up(self, Py_ssize_t number, Part* part) noexcept nogil:
+        """Find a group's sums in its cache, and list its misses. Returns the next free part."""
+        cdef const Group* group = &self.extractor.groups[number]
+        cdef Cache* cache = &self.lasting if group.reads_one_token else &self.recent
+        cdef Miss* first = self.first_miss[number]
+        cdef Py_ssize_t width = group.width + (LANES if self.is_wide else 0)
+        cdef Cursor cursor = Cursor(cache.entries, cache.shift, width, cache.next, first)
+        cdef const uint64_t* signatures = self.signatures
+        cdef int32_t** rows = self.rows + self.n_extra + number
+        cdef int32_t* sums = self.sums
+        cdef const Miss* wanted
+        cdef Py_ssize_t n = self.n_items, n_rows = self.n_rows, i
+        if group.parent == NONE:
+            self.sign_states(group, self.everyone, n)
+            for i in range(n):
+                rows[i * n_rows] = sums + sums_of(&cursor, signatures[i], i, NONE)
+        else:  # only where the parent's sums are new
+            wanted = self.first_miss[group.parent]
+            n = self.first_miss[group.parent + 1] - wanted
+            if group.reads_one_token:
+                self.sign_tokens(group, wanted, n)
+            else:
+                self.sign_states(group, wanted, n)
+            for i in range(n):
+                part.whole, part.width, part.item = wanted[i].sums, group.width, wanted[i].item
+                part.sums = sums_of(&cursor, signatures[i], wanted[i].item, wanted[i].token)
+                part += 1
+        if group.position != NONE and not group.reads_one_token:
+            for i in range(cursor.miss - first):
+                first[i].token = <int32_t>self.items[first[i].item].state[group.position]
+            if self.n_sentences == 1 and cursor.miss > first and not self.is_wide:
+                self.look_ahead(group, first[0], &cursor)
+        cache.next, self.first_miss[number + 1] = cursor.fresh, cursor.miss
+        return part
 
-    cdef inline void request(self, Group* group, const Miss* miss, const Miss* stop) noexcept nogil:
-        """Clear the new rows of some misses, hash their features, and start to fetch buckets."""
-        cdef const Bucket* buckets = self.table.buckets
-        cdef uint64_t n_buckets = self.table.n_buckets
-        cdef uint64_t* keys = self.keys
-        cdef int32_t** targets = self.targets
-        cdef int32_t* sums
-        cdef Py_ssize_t size = (stop - miss) * group.width, n_keys, n_new, i
-        memset(self.next_sums, 0, size * sizeof(int32_t))
-        self.next_sums += size
-        while miss < stop:
-            if self.n_keys >= MAX_KEYS:
-                self.find()
-                self.add_pooled()
-            n_keys, sums = self.n_keys, miss.sums
-            n_new = self.extractor.extract(
-                group, self.system, miss.state, self.terms, keys + n_keys
-            )
-            for i in range(n_keys, n_keys + n_new):
-                prefetch(&buckets[home(keys[i], n_buckets)])
-                targets[i] = sums
-            self.n_keys = n_keys + n_new
-            miss += 1
+    cdef inline void sign_states(
+        self, const Group* group, const Miss* misses, Py_ssize_t n
+    ) noexcept nogil:
+        """Fill `signatures`, four at a time, which shares out the cost of the loop over fields."""
+        cdef Signature own = group.signature
+        cdef const Item* item
+        cdef const int64_t* states[4]
+        cdef uint64_t totals[4]
+        cdef uint64_t* signatures = self.signatures
+        cdef Py_ssize_t first, field, i
+        own.seed += self.recent.generation
+        for first in range(0, n, 4):
+            for i in range(4):
+                item = self.items + misses[min(first + i, n - 1)].item
+                states[i], totals[i] = item.state, item.seed + own.seed
+            for field in range(own.n_fields):
+                for i in range(4):
+                    totals[i] += <uint64_t>states[i][own.fields[field]] * own.factors[field]
+            for i in range(4):
+                signatures[first + i] = totals[i]
 
-    cdef void find(self) noexcept nogil:
-        """Look up every requested feature. Add the single weights, and start to fetch the rest."""
-        cdef Row* found = self.found
-        cdef int32_t** targets = self.targets
-        cdef Hit* pooled = self.sparse_hits
-        cdef Py_ssize_t n_keys = self.n_keys, i
-        cdef Entry entry
-        cdef Row row
-        if self.dropout.floor:
-            for i in range(n_keys):
-                self.keys[i] &= -<uint64_t>keeps(self.dropout, self.keys[i])
-        find_rows(found, self.table.buckets, self.table.n_buckets, self.keys, n_keys)
-        self.n_keys = 0
-        if not self.table.has_pooled_rows():
-            for i in range(n_keys):
-                entry = entry_of(found[i])
-                targets[i][entry.action] += entry.weight
+    cdef inline void sign_tokens(
+        self, const Group* group, const Miss* misses, Py_ssize_t n
+    ) noexcept nogil:
+        """Fill `signatures` from the values that the group's atoms have."""
+        cdef const Item* item
+        cdef const int64_t* columns
+        cdef uint64_t total
+        cdef Py_ssize_t token, i, a
+        for i in range(n):
+            item, token = self.items + misses[i].item, misses[i].token + group.hashing.places.offset
+            total = self.legal[misses[i].item].signature if self.table.is_fixed else item.seed
+            if misses[i].token != NONE and 0 <= token < item.n_tokens:
+                columns = self.input.columns + item.first + token
+                total += GOLDEN
+                for a in range(group.hashing.n_atoms):
+                    total += group.hashing.atoms[a].factor * <uint64_t>columns[
+                        group.hashing.atoms[a].column * self.input.stride
+                    ]
+            self.signatures[i] = total + group.signature.seed + self.lasting.generation
+
+    cdef inline void look_ahead(self, const Group* group, Miss miss, Cursor* cursor) noexcept nogil:
+        """Ask for the sums of the tokens after that of a miss too."""
+        cdef const Item* item = self.items + miss.item
+        cdef uint64_t signature = sign(&group.signature, item.state) + item.seed
+        cdef Py_ssize_t token
+        for token in range(miss.token + 1, min(miss.token + AHEAD, item.n_tokens)):
+            signature += group.signature.factors[0]
+            sums_of(cursor, signature + self.recent.generation, miss.item, token)
+
+    cdef inline void request(
+        self, const Group* group, const Miss* misses, Py_ssize_t n
+    ) noexcept nogil:
+        """Clear the new rows of some misses, and queue their features."""
+        cdef Py_ssize_t n_spread = 0, i
+        if self.is_wide:
+            for i in range(n):
+                self.sums[misses[i].sums - 1] = misses[i].item  # for `add_rows`
+                clear_legal(self.sums + misses[i].sums, group.width, self.legal + misses[i].item)
+        else:
+            memset(self.sums + misses.sums, 0, n * group.width * sizeof(int32_t))
+        if group.span_start == NONE:
+            self.hash(group, misses, n)
             return
-        for i in range(n_keys):
-            row = found[i]
-            pooled.row, pooled.sums = row, targets[i]
-            pooled += row & 1
-            entry = entry_of(row & (row & 1) - 1)
-            targets[i][entry.action] += entry.weight
-        self.fetch_pooled(pooled - self.sparse_hits)
+        for i in range(n):
+            n_spread += over_span(
+                self.spread + n_spread, group, misses[i], self.items[misses[i].item].state
+            )
+            if n_spread >= BLOCK or i == n - 1:
+                self.hash(group, self.spread, n_spread)
+                n_spread = 0
 
-    cdef inline void fetch_pooled(self, Py_ssize_t n_hits) noexcept nogil:
-        """Sort the hits, which are all listed as sparse until here, and ask for their rows."""
-        cdef const int32_t* pool = self.table.pool
-        cdef Hit* sparse = self.sparse_hits
-        cdef Hit* dense = self.dense_hits
-        cdef Hit hit
-        cdef Py_ssize_t i, j, is_dense
-        for i in range(n_hits):
-            hit.row, hit.sums = self.sparse_hits[i].row, self.sparse_hits[i].sums
-            prefetch(pool + start_of(hit.row))
-            sparse[0] = dense[0] = hit
-            is_dense = (shape_of(hit.row) + 1) // (DENSE + 1)  # compilers would branch on ==
-            sparse, dense = sparse + 1 - is_dense, dense + is_dense
-        self.n_sparse, self.n_dense = sparse - self.sparse_hits, dense - self.dense_hits
-        for i in range(self.n_dense):
-            for j in range(16, self.table.width, 16):
-                prefetch(pool + start_of(self.dense_hits[i].row) + j)
+    cdef inline void hash(
+        self, const Group* group, const Miss* misses, Py_ssize_t n
+    ) noexcept nogil:
+        while n > 0:
+            self.kernels.hash(&self.queue, &group.hashing, &self.input, misses, min(n, BLOCK))
+            if self.queue.n >= MAX_KEYS:
+                self.flush()
+            misses, n = misses + BLOCK, n - BLOCK
 
-    cdef inline void add_pooled(self) noexcept nogil:
-        cdef const int32_t* pool = self.table.pool
-        cdef const Entry* entries
-        cdef Hit hit
-        cdef Py_ssize_t i, j
-        for i in range(self.n_sparse):
-            hit = self.sparse_hits[i]
-            entries = <const Entry*>(pool + start_of(hit.row))
-            for j in range(0, 2 << shape_of(hit.row), 2):
-                hit.sums[entries[j].action] += entries[j].weight
-                hit.sums[entries[j + 1].action] += entries[j + 1].weight
-        for i in range(self.n_dense):
-            hit = self.dense_hits[i]
-            add_row(hit.sums, pool + start_of(hit.row), self.table.width)
+    cdef void flush(self) noexcept nogil:
+        """Find the rows of the queue. They then wait to be added, while they are fetched."""
+        self.add_rows()
+        if self.queue.n:
+            self.kernels.find_rows(&self.queue, &self.table.rows)
+            self.queue, self.waiting = self.waiting, self.queue
 
-
-cdef inline CacheCursor open_cursor(Scorer scorer, const Group* group, Miss* miss) noexcept nogil:
-    cdef Signature signature = group.signature
-    signature.seed += scorer.generation
-    return CacheCursor(scorer.cache, scorer.cache_shift, signature, group.width, scorer.next_sums, miss)
+    cdef inline void add_rows(self) noexcept nogil:
+        cdef Queue* queue = &self.waiting
+        cdef Py_ssize_t shape, hit, i
+        cdef size_t item
+        if queue.n == 0:
+            return
+        if self.is_wide:
+            for shape in range(DENSE, LIST + 1):
+                for i in range(queue.n_hits[shape]):
+                    hit = queue.hits[shape][i]
+                    item = min(<size_t>self.sums[queue.targets[hit] - 1], <size_t>self.n_items - 1)
+                    add_legal_weights(
+                        self.sums + queue.targets[hit], &self.table.rows, queue.rows[hit],
+                        self.legal + item,
+                    )
+                queue.n_hits[shape] = 0
+        self.kernels.add_rows(self.sums, queue, &self.table.rows)
+        queue.n = 0
 
 
-cdef inline int32_t* sums_of(CacheCursor* cursor, const int64_t* state) noexcept nogil:
-    """The group's row for `state`. If it is not in the cache, a new one is listed as a miss."""
-    cdef uint64_t signature = sign(&cursor.signature, state)
-    cdef Cached* cached = &cursor.cache[signature >> cursor.shift]
-    cdef uintptr_t is_new = cached.signature != signature
-    cdef int32_t* sums = <int32_t*>(
-        (<uintptr_t>cursor.fresh & -is_new) | (<uintptr_t>cached.sums & is_new - 1)
-    )
-    cached[0] = Cached(signature, sums)
-    cursor.miss[0] = Miss(state, sums)
-    cursor.miss += is_new
-    cursor.fresh += cursor.width & -is_new
-    return sums
+cdef Cache new_cache(list memory, Py_ssize_t first, Py_ssize_t size, n_rows) except *:
+    cdef int bits = min(int(2 * n_rows).bit_length(), 20)
+    size += -size % LANES
+    cdef Cached* entries = <Cached*>allocate(memory, sizeof(Cached) << bits)
+    return Cache(entries, 64 - bits, 0, first, first, first + size)
+
+
+cdef inline uint64_t scramble(uint64_t number) noexcept nogil:
+    number = (number ^ number >> 31) * GOLDEN + GOLDEN
+    return (number ^ number >> 29) * GOLDEN

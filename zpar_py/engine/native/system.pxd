@@ -1,23 +1,34 @@
 from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memcpy
 
-
-cdef struct Run:  # neighbouring actions of one move that an item may take
-    int32_t first
-    int32_t stop
+from zpar_py.engine.native.kernels cimport Run
 
 
 cdef struct Sentence:
     const int64_t* columns  # at the sentence's first token
     Py_ssize_t stride  # from one column to the next
+    Py_ssize_t first  # among the tokens of the batch
     Py_ssize_t n_tokens
     const int32_t* choices  # NULL if no token has any
     const int64_t* choice_bounds  # at the sentence's first token
 
 
+cdef enum:
+    FIELDS_AT_ONCE = 4
+
+
+cdef inline void copy_state(
+    int64_t* copy, const int64_t* state, Py_ssize_t n_fields
+) noexcept nogil:
+    cdef const int64_t* stop = state + n_fields
+    while state < stop:  # which, for so few bytes, is quicker than one call
+        memcpy(copy, state, FIELDS_AT_ONCE * sizeof(int64_t))
+        copy, state = copy + FIELDS_AT_ONCE, state + FIELDS_AT_ONCE
+
+
 cdef class System:
     cdef readonly object layout
-    cdef Py_ssize_t n_fields
+    cdef Py_ssize_t n_fields  # as states lie in memory, which is a multiple of FIELDS_AT_ONCE
     cdef Py_ssize_t n_tokens
     cdef Sentence sentence
     # The beam owns these buffers and makes room in them.
@@ -67,7 +78,7 @@ cdef class System:
         self.n_offered += 1
 
     cdef inline int64_t keep(self, const int64_t* state) noexcept nogil:
-        memcpy(self.arena + self.n_kept * self.n_fields, state, self.n_fields * sizeof(int64_t))
+        copy_state(self.arena + self.n_kept * self.n_fields, state, self.n_fields)
         self.n_kept += 1
         return self.n_kept - 1
 

@@ -4,7 +4,7 @@
 cdef class System:
     def __init__(self, layout):
         self.layout = layout
-        self.n_fields = layout.n_fields
+        self.n_fields = layout.n_fields + -layout.n_fields % FIELDS_AT_ONCE
 
     # Cython has no abstract methods. Every system overrides these four.
 

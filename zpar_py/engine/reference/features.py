@@ -8,7 +8,8 @@ import numpy as np
 
 from zpar_py.data.arrays import NONE, Flags, Ints, Keys
 from zpar_py.data.hashing import GOLDEN
-from zpar_py.engine.templates import MAX_ATOMS, MAX_SPAN, Atom, Plan
+from zpar_py.engine.plan import Plan
+from zpar_py.engine.templates import MAX_ATOMS, MAX_SPAN, Atom
 
 _PADDING = Atom(field=0, offset=0, column=NONE, factor=0)
 

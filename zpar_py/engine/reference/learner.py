@@ -14,7 +14,7 @@ from zpar_py.engine.reference.features import Dropout, Extractor
 from zpar_py.engine.reference.weights import Table
 from zpar_py.engine.settings import Learning, Search
 from zpar_py.engine.system import System
-from zpar_py.engine.weights import Weights
+from zpar_py.engine.weights import Weights, average
 
 
 class Learner:
@@ -107,3 +107,7 @@ class Learner:
         rows, sizes = np.unique(rows, return_counts=True)
         narrow = (array.astype(np.int32) for array in (sizes, actions, values))
         return Weights(keys[rows], *narrow), sums
+
+    def average(self, threshold: float) -> Weights:
+        """The mean of the weights after each sentence, but for those under `threshold` steps."""
+        return average(*self.export(), self.n_seen, threshold)

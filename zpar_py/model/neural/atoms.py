@@ -9,8 +9,8 @@ import numpy as np
 
 from zpar_py.data.arrays import NONE, Ints, Keys
 from zpar_py.data.spelling import combine
+from zpar_py.engine.plan import Plan
 from zpar_py.engine.problem import Problem
-from zpar_py.engine.templates import Plan
 from zpar_py.errors import InputError
 from zpar_py.model.neural.lattice import Rows
 

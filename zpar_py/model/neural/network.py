@@ -12,8 +12,8 @@ from torch import Tensor, from_numpy, nn
 from torch.nn import functional
 
 from zpar_py.data.arrays import NONE, Ints
+from zpar_py.engine.plan import Plan
 from zpar_py.engine.problem import Problem
-from zpar_py.engine.templates import Plan
 from zpar_py.model.neural.atoms import Atoms, look_up
 from zpar_py.model.neural.lattice import Rows
 

@@ -3,9 +3,6 @@ from libc.stdint cimport int64_t
 
 from zpar_py.tasks._compiled_shift_reduce cimport ShiftReduce
 
-cdef int64_t NONE, IS_DONE, LABEL, MAX_UNARIES, N0, N_UNARIES, S0, S1
-cdef int64_t SHIFT, UNARY, LEFT, RIGHT, FINISH, IDLE, MOVE, X, RANK, FIRST_RULE
-
 
 cdef class Ccg(ShiftReduce):
     cdef const int64_t[:, ::1] rules

@@ -3,9 +3,6 @@ from libc.stdint cimport int64_t
 
 from zpar_py.engine.native.system cimport System
 
-cdef int64_t NONE, KEEP, DROP, TO_HEAD, MEMORY, UNDECIDED
-cdef int64_t NEXT, HISTORY, PREV, PREV_TWO, HEAD, LAST_KEPT, N_KEPT
-
 
 cdef class Compressor(System):
     cdef void start(self, int64_t* state) noexcept nogil

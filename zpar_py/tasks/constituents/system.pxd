@@ -3,10 +3,6 @@ from libc.stdint cimport int64_t
 
 from zpar_py.tasks._compiled_shift_reduce cimport ShiftReduce
 
-cdef int64_t NONE, HEAD_IS_RIGHT, IS_DONE, LABEL, MAX_UNARIES, N0, N_UNARIES, S0, S1, S2, LEAF
-cdef int64_t SHIFT, FINISH, IDLE, UNARY, LEFT, RIGHT, LEFT_TEMPORARY, RIGHT_TEMPORARY
-cdef int64_t FIRST_LABELLED
-
 
 cdef class Constituents(ShiftReduce):
     cdef int64_t n_labels

@@ -2,9 +2,6 @@ from libc.stdint cimport int64_t
 
 from zpar_py.engine.native.system cimport System
 
-cdef int64_t OUTSIDE, END, FIRST_BEGIN, SIMPLE, TAG, MAX_LENGTH, BASE, MASK
-cdef int64_t NEXT, START, LABEL, LENGTH, WORDS, TAGS, PREV_START, PREV_LABEL
-
 
 cdef class Chunker(System):
     cdef int64_t first_inside

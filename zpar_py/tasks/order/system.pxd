@@ -3,11 +3,6 @@ from libc.stdint cimport int64_t
 
 from zpar_py.engine.native.system cimport System
 
-cdef int64_t NONE, SHIFT, FIRST_LEFT, MAX_TAGS, BITS, N_MASKS, IS_TWIN, HEAD, SIZE, LABEL
-cdef int64_t WORD, TAG, N_WORDS, L, L_TAG, L_LABEL, N_LEFT, R, R_TAG, R_LABEL, N_RIGHT, TREE
-cdef int64_t S0, S1, BELOW, N, N_TAG, RELATION, LAST, LAST_TAG, SECOND, SECOND_TAG
-cdef int64_t N_UNUSED, TO_GO, USED, IS_HEAD, IS_DEPENDENT, S0_IS_WHOLE
-
 
 cdef class Orderer(System):
     cdef int64_t n_labels

@@ -3,11 +3,6 @@ from libc.stdint cimport int32_t, int64_t
 
 from zpar_py.engine.native.system cimport System
 
-cdef int64_t NONE, SHIFT, REDUCE, POP_ROOT, FIRST_LEFT, TO_HEAD, LEFT_REACH, RIGHT_REACH
-cdef int64_t OUTER, OUTER_LABEL, SECOND, SECOND_LABEL, VALENCY, LABEL_SET, SIDE
-cdef int64_t S0, S0_LABEL, S0H, S0H_LABEL, S0H2, S1, BELOW, S0_LEFT, S0_RIGHT, N0_LEFT, N0
-cdef int64_t DISTANCE, N_HEADLESS, JUST_REDUCED
-
 
 cdef class ArcEager(System):
     cdef int64_t first_right, n_actions

@@ -58,7 +58,9 @@ def make_layout(left_labels: Sequence[str], right_labels: Sequence[str]) -> Layo
     values = {"d": DISTANCE, "S0.L": S0_LABEL, "S0h.L": S0H_LABEL}
     positions = {"N0": (N0, 0), "N1": (N0, 1), "N2": (N0, 2), "S0": (S0, 0), "S1": (S1, 0)}
     positions |= {"S0h": (S0H, 0), "S0h2": (S0H2, 0)}
-    for word, letter, side in [("S0", "l", S0_LEFT), ("S0", "r", S0_RIGHT), ("N0", "l", N0_LEFT)]:
+    sides = [(S0, "l", S0_LEFT), (S0, "r", S0_RIGHT), (N0, "l", N0_LEFT)]
+    for field, letter, side in sides:
+        word = "S0" if field == S0 else "N0"
         outer, second = word + letter, word + letter + "2"
         positions |= {outer: (side + OUTER, 0), second: (side + SECOND, 0)}
         values |= {f"{outer}.L": side + OUTER_LABEL, f"{second}.L": side + SECOND_LABEL}
@@ -77,13 +79,15 @@ def make_layout(left_labels: Sequence[str], right_labels: Sequence[str]) -> Layo
         columns=("w", "to_head", "left_reach", "right_reach"),
         cache_groups=[
             (N0,),
-            (S0, N0, DISTANCE),
-            (S0, S0_LABEL, S0H, S0H_LABEL, S0H2),
-            (S0, *range(S0_LEFT, S0_LEFT + SIDE)),
-            (S0, *range(S0_RIGHT, S0_RIGHT + SIDE)),
-            (N0, *range(N0_LEFT, N0_LEFT + SIDE)),
+            (S0, N0),
+            (S0H, S0H2),
+            (S0_LABEL, S0H, S0H_LABEL, S0H2),
+            *((word, side + OUTER, side + SECOND, side + VALENCY) for word, _, side in sides),
+            *((word, *range(side, side + SIDE)) for word, _, side in sides),
+            (S0, N0, S1, S0H, S0H2, *(side + OUTER for _, _, side in sides)),
             range(N_FIELDS),
         ],
+        implied={DISTANCE: (S0, N0)},
     )
 
 

@@ -16,7 +16,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from zpar_py.data.arrays import NONE
+from zpar_py.data.arrays import NONE, bounds_of
 from zpar_py.data.characters import FORBIDDEN, FORCED
 from zpar_py.engine.system import State
 from zpar_py.engine.templates import Templates
@@ -72,6 +72,10 @@ class Pruning:
         for length in range(self.prefixes.shape[1]):
             self.reach[self.takes[self.prefixes[:, length]] == 1] = length
         self.reach[:, is_open] = np.array(max_lengths)[is_open]
+        # For each such match, the actions after those of the first open tags that may start a word.
+        may_start = self.reach[:, n_open:] > 0
+        self.closed = (FIRST_TAG + n_open + may_start.nonzero()[1]).astype(np.int64)
+        self.closed_bounds = bounds_of(may_start.sum(axis=1))
 
         base = segmenter.LAYOUT
         self.layout = replace(
@@ -101,6 +105,8 @@ class Joint(Segmenter):
         self.takes = pruning.takes.data
         self.prefixes = pruning.prefixes.data
         self.reach = pruning.reach.data
+        self.closed = pruning.closed.data
+        self.closed_bounds = pruning.closed_bounds.data
 
     def legal(self, state: State) -> None:
         if state[NEXT] == self.n_tokens:
@@ -121,9 +127,8 @@ class Joint(Segmenter):
             return
         self.allow_range(FIRST_TAG, FIRST_TAG + self.n_open)
         match = self.read(MATCH, state[NEXT])
-        for tag in range(self.n_open, self.n_tags):
-            if self.reach[match, tag] > 0:
-                self.allow(FIRST_TAG + tag)
+        for i in range(self.closed_bounds[match], self.closed_bounds[match + 1]):
+            self.allow(self.closed[i])
 
     def apply(self, state: State, action: int) -> None:
         state[LAST] = state[NEXT]

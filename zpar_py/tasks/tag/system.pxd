@@ -2,8 +2,6 @@ from libc.stdint cimport int64_t
 
 from zpar_py.engine.native.system cimport System
 
-cdef int64_t TAG, NEXT, NODE, PARTIAL, PREV_TAG, PREV_PREV_TAG, PREV_COARSE, PREV_PREV_COARSE
-
 
 cdef class Tagger(System):
     cdef const int64_t[::1] first_child

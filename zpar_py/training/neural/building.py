@@ -8,8 +8,8 @@ import numpy as np
 import torch
 
 from zpar_py.data.arrays import Ints
+from zpar_py.engine.plan import Plan
 from zpar_py.engine.problem import Problem
-from zpar_py.engine.templates import Plan
 from zpar_py.errors import InputError
 from zpar_py.model.neural.atoms import Atoms
 from zpar_py.model.neural.network import LARGE, Design, Network

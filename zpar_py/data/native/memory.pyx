@@ -1,19 +1,26 @@
-"""Zeroed memory, aligned to a cache line. NumPy owns it, and gives large blocks huge pages."""
+"""Zeroed memory, aligned to a cache line. Its pages cost nothing until they are used."""
 
-from libc.string cimport memcpy, memset
-
-import numpy as np
+from libc.stdlib cimport calloc, free
+from libc.string cimport memcpy
 
 cdef size_t LINE = 64
 
 
+cdef class Block:
+    cdef void* address
+
+    def __dealloc__(self):
+        free(self.address)
+
+
 cdef void* allocate(list owners, size_t size) except NULL:
     """Memory that lives as long as the list `owners`."""
-    block = np.empty(size + LINE, np.uint8)
+    cdef Block block = Block.__new__(Block)
+    block.address = calloc(size + LINE, 1)
+    if block.address == NULL:
+        raise MemoryError
     owners.append(block)
-    cdef unsigned char[::1] view = block
-    cdef unsigned char* start = &view[0]
-    return memset(start + (LINE - <size_t>start % LINE) % LINE, 0, size)
+    return <char*>block.address + (LINE - <size_t>block.address % LINE) % LINE
 
 
 cdef class Buffer:

@@ -1,0 +1,1 @@
+"""The compiled twins of the functions in `data/reference`, and what compiled code shares."""

@@ -1,0 +1,29 @@
+/* All kernels, for the file that includes this one. It first defines NAME, and these:
+ *
+ * lanes                 a vector of WIDTH 32-bit integers, on which C's operators work
+ * hashes                a vector of unsigned 64-bit integers, likewise
+ * ONES_IF(comparison)   of hashes: all ones in the lanes where it holds, and else 0
+ * load, store           between memory and lanes
+ * load_short            the same from 16-bit integers
+ * splat(x), counting()  x in every lane; 0, 1, 2 and so on
+ * less, equal           a bit for each lane where the comparison holds
+ * count_less(n, a, b)   n, plus 1 where a < b
+ * larger, largest       of two vectors, lane by lane; of one vector's lanes
+ * between(v, i, a, b)   v where a <= i < b, and INT32_MIN elsewhere
+ * pack(to, v, bits)     store the lanes that bits flags, side by side; return how many
+ * slot_of(bucket, key)  the slot that holds the key, or ZP_SLOTS
+ */
+
+#if defined(__GNUC__)
+#define count_bits(bits) __builtin_popcount(bits)
+#else
+#define count_bits(bits) (bits) /* only the portable kernels get here, and they have one lane */
+#endif
+
+#define EACH(i, n) for (ptrdiff_t i = 0; i < (n); i++)
+
+#include "agenda.h"
+#include "hashing.h"
+#include "rows.h"
+
+static const zp_kernels KERNELS = {NAME, hash, find_rows, add_rows, add_sums, choose};
