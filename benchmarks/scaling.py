@@ -30,7 +30,7 @@ def decoding(store: Store) -> Iterator[Row]:
         "Model",
         "Command, share of the in-memory rate",
         "Speed-up on 2 threads",
-        "Cost of a word at 2,000 to that at 20",
+        "Time a word in sentences of 2,000 words ÷ in sentences of 20",
         "Times the speed of `numpy`",
     )
     for recipe in DEFAULTS:
