@@ -1,1 +1,1 @@
-"""The compiled twins of the functions in `data/reference`, and what compiled code shares."""
+"""What compiled code shares: buffers, and NumPy arrays as C pointers."""
