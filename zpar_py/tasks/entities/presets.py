@@ -16,14 +16,21 @@ DEFAULT = Templates(
     "   w[-1].simple+w.shape   w.shape+w[1].simple   w.shape   w[-1].shape+w.shape+w[1].shape",
     tags=system.PAPER["tags"]
     + "   w.simple+w.p   w[-1].simple+w.p   w.simple+w[1].p   w[-1].p+w.simple   w.p+w[1].simple",
+    # A short word's longer affixes all repeat it, so a new Chinese word has only these to go by.
     characters="w.length+w.end1   w.length+w.begin1   w.begin1+w.end1   w[-1].end1+w.begin1"
-    "   w.end1+w[1].begin1   w.end1+w[1].simple   w[-1].simple+w.begin1   w[2].end1",
+    "   w.end1+w[1].begin1   w.end1+w[1].simple   w[-1].simple+w.begin1   w[2].end1"
+    "   w.end1+w.shape   w.begin1+w.shape   w.end1+w.edge   w[1].end1+w[1].length"
+    "   w[-1].end1+w[-1].length   w[-1].length+w.length+w[1].length   w[-1].begin1   w[1].end2"
+    "   w[2].begin1   s.label+w.end1   s.label+w.begin1   s.label+w[-1].end1   s.label+w.length"
+    "   s.label+w[1].end1",
     open_span="s.label   s.label+w.simple   s.label+w.p   s.label+w[-1].simple"
     "   s.label+w[-1].p+w.p   s.label+w.p+w[1].p   s.label+s.length   s.label+s.tags+w.p"
     "   s.label+first(s).simple+w.p   r.label+s.label+w.p",
     whole_span="move: s.label+s.words   s.label+s.tags   s.label+w[-1].end1   s.label+w[-1].end3"
     "   s.label+first(s)[-1].simple+w.simple   s.label+first(s)[-1].p+w.p"
-    "   s.label+first(s).simple+w[-1].simple   r.label+s.label+first(s)[-1].simple",
+    "   s.label+first(s).simple+w[-1].simple   r.label+s.label+first(s)[-1].simple"
+    "   s.label+first(s).begin1+s.length   s.label+w[-1].end2   s.label+first(s)[-1].simple"
+    "   s.label+w.simple   s.label+w.begin1",
     lexicon="w.listed   w.listed+w.band   w.listed+w.p   w[-1].listed+w.listed"
     "   w.listed+w[1].listed",
 )
