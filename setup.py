@@ -3,6 +3,7 @@
 import ast
 import os
 import re
+import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -10,6 +11,7 @@ from types import SimpleNamespace
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
 
 CHECKED = bool(os.environ.get("ZPAR_PY_CHECKED"))
 BUILD = "build/checked" if CHECKED else "build"
@@ -95,6 +97,18 @@ def write_if_changed(path: Path, text: str) -> None:
         path.write_text(text, "utf-8")
 
 
+class BuildAndConvert(build_ext):
+    """The source holds the embedded models in their smallest form. Install the quickest to open."""
+
+    def run(self) -> None:
+        super().run()
+        if not (CHECKED or self.inplace):
+            for model in Path(self.build_lib, PACKAGE, "pretrained").absolute().glob("*.zpar"):
+                code = "import sys, zpar_py; zpar_py.load(sys.argv[1]).save(sys.argv[1])"
+                command = [sys.executable, "-B", "-c", code, str(model)]
+                subprocess.run(command, cwd=self.build_lib, check=True)
+
+
 typed = [types.with_suffix(".py") for types in sorted(PACKAGE.rglob("*.pxd"))]
 extensions = [extension(source) for source in sorted(PACKAGE.rglob("*.pyx"))]
 extensions += [twin(source) for source in typed if source.exists()]
@@ -114,5 +128,6 @@ setup(
             "initializedcheck": CHECKED,
         },
     ),
+    cmdclass={"build_ext": BuildAndConvert},
     options={"build": {"build_base": BUILD}, "build_ext": {"parallel": os.cpu_count()}},
 )

@@ -12,6 +12,7 @@ from corpora import Corpus, paragraphs
 import zpar_py
 from zpar_py import Model, Sentence
 from zpar_py.engine.settings import SCALE
+from zpar_py.model import modelfile
 
 PRETRAINED = Path(__file__).parents[1] / "zpar_py" / "pretrained"
 MAX_BYTES = 8_000_000
@@ -63,10 +64,11 @@ def _pruned(model: Model, thresholds: dict[str, float]) -> Model:
     stages = []
     for s in model._stages:
         threshold = thresholds.get(s.task.name, s.training["threshold"])
-        weights = s.weights.select(abs(s.weights.values) >= threshold * SCALE)
+        weights = s.weights
+        weights = weights.select(abs(weights.values) >= threshold * SCALE)
         training = {name: value for name, value in s.training.items() if name != "dev"}
         training["threshold"] = threshold
-        stages.append(s.changed(weights=weights, training=training))
+        stages.append(s.changed(stored=weights, training=training))
     return Model(model.task, stages, model._about)
 
 
@@ -86,7 +88,8 @@ def main() -> None:
     parser.add_argument("name", choices=builders)
     options = parser.parse_args()
     model, path = builders[options.name](options.data), PRETRAINED / f"{options.name}.zpar"
-    model.save(path)
+    # Format version 1 is a third of the size. Installing converts it to version 2.
+    modelfile.write(path, model._header(), [stage.weights for stage in model._stages])
     print(f"{path}: {path.stat().st_size:,} bytes, {model.info()['scores']}")
     if path.stat().st_size > MAX_BYTES:
         raise SystemExit(f"that is over the limit of {MAX_BYTES:,} bytes")

@@ -168,7 +168,7 @@ def test_backends_agree_with_every_kernel_on_weights_beyond_16_bits(each_kernel)
     weights = stage.weights._replace(values=stage.weights.values * 700)
     assert 0 < (abs(weights.values) > 2**15).mean() < 1
     compiled, reference = (
-        Model("parse", [stage.changed(weights=weights, backend=get_backend(name))], {})
+        Model("parse", [stage.changed(stored=weights, backend=get_backend(name))], {})
         for name in ("cython", "numpy")
     )
     unseen = noise("parse", 5, seed=1)

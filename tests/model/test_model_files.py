@@ -11,11 +11,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from zpar_py import ModelError, load
-from zpar_py.model import modelfile
+from zpar_py.model import archive, modelfile
 
 RELEASED = Path(__file__).parents[1] / "models"
 TASKS = list(toy.METRICS)
 RELEASED_TASKS = [task for task in TASKS if (RELEASED / f"v1-{task}.zpar").exists()]
+VERSION_2 = ["v2-pipeline", "v2-entities"]
 
 
 @pytest.fixture
@@ -33,17 +34,43 @@ def test_a_loaded_model_is_the_saved_one(trained, path, task):
 
 
 @pytest.mark.parametrize("backend", ["cython", "numpy"])
+@pytest.mark.parametrize("name", [*(f"v1-{task}" for task in RELEASED_TASKS), *VERSION_2])
+def test_models_of_every_format_version_still_work(name, backend):
+    assert toy.score(load(RELEASED / f"{name}.zpar", backend=backend)) == 100
+
+
 @pytest.mark.parametrize("task", RELEASED_TASKS)
-def test_models_of_format_version_1_still_work(task, backend):
-    model = load(RELEASED / f"v1-{task}.zpar", backend=backend)
+def test_saving_a_model_of_version_1_as_version_2_keeps_every_weight(path, task):
+    header, weights = modelfile.read(RELEASED / f"v1-{task}.zpar")
+    load(RELEASED / f"v1-{task}.zpar").save(path)
+    for stage, expected in zip(load(path)._stages, weights, strict=True):
+        assert all(map(np.array_equal, stage.weights, expected))
+    assert (header["version"], modelfile.read(path)[0]["version"]) == (1, 2)
+
+
+def test_a_mapped_model_outlives_its_file(path, monkeypatch):
+    monkeypatch.setattr(archive, "MIN_MAPPED", 0)
+    path.write_bytes((RELEASED / "v2-pipeline.zpar").read_bytes())
+    model = load(path)
+    load(RELEASED / "v1-tag.zpar").save(path)
     assert toy.score(model) == 100
+
+
+def test_a_model_that_another_program_zipped_again_still_opens(path):
+    with (
+        zipfile.ZipFile(RELEASED / "v2-pipeline.zpar") as old,
+        zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as new,
+    ):
+        for name in old.namelist():
+            new.writestr(name, old.read(name))
+    assert toy.score(load(path)) == 100
 
 
 def test_the_file_is_an_npz_archive_without_pickles(trained, path):
     trained("tag").save(path)
     with np.load(path, allow_pickle=False) as arrays:
         assert {array.dtype for array in arrays.values()} == {np.dtype(np.uint8)}
-        assert json.loads(arrays["header"].tobytes())["version"] == 1
+        assert json.loads(arrays["header"].tobytes())["version"] == 2
 
 
 def test_a_missing_file_or_a_folder_is_named(path):
@@ -58,8 +85,8 @@ def test_foreign_files_are_refused(path):
         path.write_bytes(content)
         with pytest.raises(ModelError, match="not a zpar_py model"):
             load(path)
-    with zipfile.ZipFile(path, "w") as archive:
-        archive.writestr("other.npy", "")
+    with zipfile.ZipFile(path, "w") as other:
+        other.writestr("other.npy", "")
     with pytest.raises(ModelError, match="not a zpar_py model"):
         load(path)
 
@@ -71,17 +98,19 @@ def test_a_newer_file_asks_for_an_upgrade(path):
         load(path)
 
 
-def test_a_file_cut_anywhere_is_refused(path):
-    content = (RELEASED / "v1-segment.zpar").read_bytes()
+@pytest.mark.parametrize("name", ["v1-segment", "v2-entities"])
+def test_a_file_cut_anywhere_is_refused(path, name):
+    content = (RELEASED / f"{name}.zpar").read_bytes()
     for size in range(4, len(content), 37):
         path.write_bytes(content[:size])
         with pytest.raises(ModelError, match="truncated or damaged"):
             load(path)
 
 
-def test_a_flipped_bit_is_refused_or_harmless(path):
-    content = (RELEASED / "v1-segment.zpar").read_bytes()
-    whole = load(RELEASED / "v1-segment.zpar")._stages[0].weights
+@pytest.mark.parametrize("name", ["v1-segment", "v2-entities"])
+def test_a_flipped_bit_is_refused_or_harmless(path, name):
+    content = (RELEASED / f"{name}.zpar").read_bytes()
+    whole = load(RELEASED / f"{name}.zpar")._stages[0].weights
     for place in range(0, len(content), 13):
         path.write_bytes(content[:place] + bytes([content[place] ^ 4]) + content[place + 1 :])
         try:

@@ -57,7 +57,7 @@ class Space:
     def __init__(self, task, kind, corpus=None, **design):
         corpus = corpus or toy.for_task(task, TINY)
         s = train(task, corpus, epochs=1, quiet=True)._stages[-1]
-        self.bare, self.perceptron = s.changed(weights=Weights.none()), s
+        self.bare, self.perceptron = s.changed(stored=Weights.none()), s
         self.training_data = training_data = TrainingData(
             self.bare, list(map(s.task.as_example, corpus))
         )

@@ -100,7 +100,7 @@ def explain(options: Namespace) -> None:
     explanations = zpar_py.explain(model, inputs, beam_size=options.beam, stage=options.stage)
     to = options.to or os.path.splitext(options.output)[1][1:]
     render = {"html": page.render, "jsonl": text.as_json}.get(to, text.render)
-    streams.write_pieces(render(explanations, options.top), options.output, options.output)
+    streams.write_pieces(render(explanations, options.top), options.output)
 
 
 def info(options: Namespace) -> None:

@@ -7,14 +7,18 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterable, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import zpar_py
 from zpar_py.cli import defaults, paths
 from zpar_py.cli.systems import load_model
 from zpar_py.data.sentence import Sentence
 from zpar_py.errors import InputError
-from zpar_py.formats.registry import format_of
+from zpar_py.formats.registry import FORMATS, format_of, write_batches
+from zpar_py.formats.streams import Lines
+from zpar_py.model.batching import map_in_order
 
 
 def run(options: Namespace) -> None:
@@ -68,28 +72,35 @@ class _Job:
         return format
 
     def annotate(self, sources: Sequence[str], output: str, format: str | None) -> None:
-        options = self.options
-        annotate = partial(
-            self.model.pipe,
-            threads=options.threads,
-            beam_size=options.beam,
-            rules=not options.no_rules,
-            split_sentences=not options.sentence_per_line,
-            retag=options.retag,
-            keep=options.keep,
-            nbest=options.nbest,
-            confidence=options.confidence,
-            on_error=self.on_error,
-            only=options.only,
-        )
-        inputs = paths.read_all(sources, options, self.fallback, self.on_error)
+        options, on_error = self.options, self.on_error
+        choices: dict[str, Any] = {
+            "beam_size": options.beam,
+            "rules": not options.no_rules,
+            "split_sentences": not options.sentence_per_line,
+            "retag": options.retag,
+            "keep": options.keep,
+            "nbest": options.nbest,
+            "confidence": options.confidence,
+            "on_error": on_error,
+            "only": options.only,
+        }
+        run, format = self.model._run(**choices), self.output_format(sources[0], format)
+        readers = [FORMATS[self.input_format(path)].read_batches for path in sources]
+        is_typed = "-" in sources and sys.stdin.isatty()  # and someone waits for each answer
+        is_plain = not (is_typed or options.nbest or options.confidence)
+        if is_plain and all(readers) and FORMATS[format].write_batch:
+            files = (Lines(path, options.encoding, on_error) for path in sources)
+            batches = (read(file, run.backend) for read, file in zip(filter(None, readers), files))
+            annotated = map_in_order(run.in_columns, chain.from_iterable(batches), options.threads)
+            write_batches(annotated, output, format, on_error)
+            return
+        inputs = paths.read_all(sources, options, self.fallback, on_error)
         results: Iterable[list[Sentence]]
-        if "-" in sources and sys.stdin.isatty():  # someone is typing, and waits for each answer
-            results = (result for item in inputs for result in annotate([item]))
+        if is_typed:
+            results = (self.model(item, **choices) for item in inputs)
         else:
-            results = annotate(inputs)
-        format = self.output_format(sources[0], format)
-        zpar_py.write(results, output, format, on_error=self.on_error)
+            results = self.model.pipe(inputs, threads=options.threads, **choices)
+        zpar_py.write(results, output, format, on_error=on_error)
 
     def fill_folder(self, files: list[tuple[str, Path]], folder: Path) -> None:
         """A file appears only when it is whole, so one that is newer than its input is finished."""

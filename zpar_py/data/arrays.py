@@ -39,8 +39,13 @@ class Paths(NamedTuple):
 def bounds_of(sizes: NDArray[Any]) -> Ints:
     """Where pieces of these sizes start when laid end to end, and where the last one stops."""
     bounds = np.zeros(len(sizes) + 1, np.int64)
-    np.cumsum(sizes, out=bounds[1:])
+    sizes.cumsum(out=bounds[1:])
     return bounds
+
+
+def sizes_of(bounds: Ints) -> Ints:
+    """Like `np.diff`, at a fifth of its cost for one short sentence."""
+    return bounds[1:] - bounds[:-1]
 
 
 def places_of(bounds: Ints, numbers: Ints) -> tuple[Ints, Ints]:
@@ -62,4 +67,4 @@ def cut(items: list[T], bounds: Ints) -> list[list[T]]:
 
 def totals(values: NDArray[Any], bounds: Ints) -> Ints:
     """The sum of each piece, which may be empty."""
-    return np.diff(bounds_of(values)[bounds])
+    return sizes_of(bounds_of(values)[bounds])

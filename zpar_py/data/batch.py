@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Mapping
 from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
 
 from zpar_py.data import layers
-from zpar_py.data.arrays import Flags, Ints, bounds_of, cut, lengths
+from zpar_py.data.arrays import Flags, Ints, cut
 from zpar_py.data.columns import Column, Labels
 from zpar_py.data.constraints import NO_CONSTRAINTS
 from zpar_py.data.layers import Layer
-from zpar_py.data.sentence import BLANK, Sentence
+from zpar_py.data.sentence import BLANK, Sentence, Source, get_each, set_each
 from zpar_py.data.spelling import Spelling, without_escapes
-from zpar_py.data.strings import Strings
+from zpar_py.data.strings import Strings, from_lists, to_lists
+from zpar_py.data.twins import for_backend
 
 
 class Batch:
@@ -30,17 +31,20 @@ class Batch:
         Whether the sentences are raw texts, each of which may turn out to hold several.
     input_bounds : array or None
         Once raw texts have been divided, the sentences that each gave.
+    source : Source or None
+        What all the sentences share, if they were read together from a file.
     views : dict
         What a task has worked out from the words or the text, for the next to use again.
     """
 
     def __init__(self, make_sentences: Callable[[], list[Sentence]]) -> None:
-        """Layers that are not put in are absent, and `make_sentences` need not give them."""
-        self.constraints, self.backend = NO_CONSTRAINTS, "cython"
+        """Stages take a layer without a column to be absent. `make_sentences` makes new ones."""
+        self.constraints, self.backend = NO_CONSTRAINTS, "numpy"
         self.is_raw = False
         self.input_bounds: Ints | None = None
+        self.source: Source | None = None
         self.views: dict[str, Any] = {}
-        self._make_sentences = make_sentences
+        self.make_sentences = make_sentences
         self._sentences: list[Sentence] | None = None
         self._texts: Strings | None = None
         self._words: tuple[Strings, Ints] | None = None
@@ -48,7 +52,7 @@ class Batch:
         self._unsaved: set[Layer] = set()  # which the sentences do not have yet
 
     @classmethod
-    def of(cls, sentences: list[Sentence], backend: str = "cython") -> Batch:
+    def of(cls, sentences: list[Sentence], backend: str = "numpy") -> Batch:
         """A batch that writes its results into these very sentences."""
         batch = cls(list)
         batch._sentences, batch.backend = sentences, backend
@@ -61,6 +65,25 @@ class Batch:
         batch._texts, batch.is_raw = texts, True
         return batch
 
+    @classmethod
+    def of_words(
+        cls,
+        words: Strings,
+        bounds: Ints,
+        columns: Mapping[Layer, Labels],
+        make_sentences: Callable[[], list[Sentence]],
+    ) -> Batch:
+        """Words and word layers, all of which `make_sentences` gives too."""
+        batch = cls(make_sentences)
+        batch._words = words, bounds
+        batch._columns = {layer: c for layer, c in columns.items() if not c.is_blank().all()}
+        return batch
+
+    @property
+    def is_all_columns(self) -> bool:
+        """Whether no `Sentence` has been made, so that the columns hold every result."""
+        return self._sentences is None
+
     def beside(self, other: Batch) -> Batch:
         """`other`, once it has been given the constraints and the backend of this batch."""
         other.constraints, other.backend = self.constraints, self.backend
@@ -69,19 +92,21 @@ class Batch:
     def originals(self) -> list[Sentence]:
         """The sentences, perhaps without what has been put in."""
         if self._sentences is None:
-            self._sentences = self._make_sentences()
+            self._sentences = self.make_sentences()
         return self._sentences
 
     def sentences(self) -> list[Sentence]:
         """The sentences, with all that has been put in. To change them, call `edit`."""
         sentences = self.originals()
         for layer in self._unsaved:
-            column = self._columns[layer]
-            found = repeat(None) if column is None else column.lists(self.bounds)
-            for sentence, values in zip(sentences, found):
-                sentence.set(layer, values)
+            set_each(sentences, layer, self._lists(self._columns[layer]))
         self._unsaved.clear()
         return sentences
+
+    def _lists(self, column: Column | None) -> Iterable[Any]:
+        if isinstance(column, Strings):
+            return for_backend(to_lists, self.backend)(column, self.bounds)
+        return repeat(None) if column is None else column.lists(self.bounds)
 
     def edit(self, changed: Collection[Layer]) -> list[Sentence]:
         """The sentences, for a caller who will change these layers in them."""
@@ -109,11 +134,15 @@ class Batch:
 
     def _gather_words(self) -> tuple[Strings, Ints]:
         lists = [sentence.words for sentence in self._sentences or ()]
-        self._words = Strings.of(list(chain.from_iterable(lists))), bounds_of(lengths(lists))
+        self._words = for_backend(from_lists, self.backend)(lists)
         return self._words
 
     def has_words(self) -> bool:
-        return self.bounds[-1] > 0 if self._words else any(self._sentences or ())
+        return (
+            self.bounds[-1] > 0
+            if self._words
+            else any(get_each(self._sentences or (), layers.WORDS))
+        )
 
     def put_words(self, words: Strings, bounds: Ints) -> None:
         self._words = words, bounds
@@ -122,21 +151,29 @@ class Batch:
     def spelling(self) -> Spelling:
         """The hashes of the words, which all stages share."""
         if "spelling" not in self.views:
-            self.views["spelling"] = Spelling(without_escapes(self.words), self.bounds)
+            spell = for_backend(Spelling, self.backend)
+            self.views["spelling"] = spell(without_escapes(self.words), self.bounds)
         return self.views["spelling"]
 
     def has(self, layer: Layer) -> bool:
         """Whether any sentence has the layer."""
         if layer in self._columns:
             return self._columns[layer] is not None
-        return any(sentence.get(layer) for sentence in self._sentences or ())
+        return any(get_each(self._sentences or (), layer))
+
+    def column(self, layer: Layer) -> Any:
+        """The layer's column, or None, in a batch that is all columns."""
+        return self._columns.get(layer)
 
     def labels(self, layer: Layer) -> Labels | None:
         """A word layer whose values are taken as strings; None if no sentence has it."""
         if not self.has(layer):
             return None
         if not isinstance(self._columns.get(layer), Labels):
-            lists = (s.get(layer) or [BLANK] * len(s) for s in self.sentences())
+            sentences = self.sentences()
+            lists = (
+                own or [BLANK] * len(s) for s, own in zip(sentences, get_each(sentences, layer))
+            )
             self._columns[layer] = Labels.of(list(chain.from_iterable(lists)))
         return self._columns[layer]
 
@@ -152,6 +189,8 @@ class Batch:
 
     def has_lone_tags(self) -> Flags:
         """For each sentence, whether its format has one tag a word, of no stated kind."""
+        if self.source:
+            return np.full(len(self.bounds) - 1, self.source.has_lone_tags)
         sources = (sentence._source for sentence in self.originals())
         return np.array([bool(source and source.has_lone_tags) for source in sources], np.bool_)
 
@@ -159,7 +198,7 @@ class Batch:
         """The sentences of each input. Blank text has none, unless its record must be kept."""
         sentences = self.sentences()
         if self.input_bounds is None:
-            return [[sentence] if _is_result(sentence) else [] for sentence in sentences]
+            return [[s] if s.words or _is_result(s) else [] for s in sentences]
         return [own if _is_result(own[0]) else [] for own in cut(sentences, self.input_bounds)]
 
 

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from zpar_py.data import rules, unicode
 from zpar_py.data.arrays import Ints
 from zpar_py.data.strings import Strings
+from zpar_py.data.twins import for_backend
+from zpar_py.data.unicode import Codes, Kinds
 
 FREE, FORCED, FORBIDDEN = 0, 1, 2  # a word boundary before a character; FORCED before the first
 
@@ -20,28 +23,12 @@ class Characters:
 
     COLUMNS = ("c", "boundary", "kind", "simple", "repeat")
 
-    def __init__(self, texts: Strings, whole: bool = False, whole_runs: bool = False) -> None:
-        self.text = text = texts.text
-        codes, kinds = unicode.encode(text)
-        boundary = np.full(len(codes) + 1, FREE, np.int8)
-        if whole:
-            if whole_runs:
-                boundary[:-1][rules.inside_runs(codes, kinds)] = FORBIDDEN
-            for start, stop in rules.addresses(text):
-                boundary[start + 1 : stop] = FORBIDDEN
-                boundary[start] = boundary[stop] = FORCED
-            boundary[rules.inside_clusters(text, codes)] = FORBIDDEN
-        is_space = kinds == unicode.SPACE
-        boundary[1:][is_space] = boundary[0] = FORCED
-
-        self.places = np.flatnonzero(~is_space)  # in `text`
-        self.bounds: Ints = self.places.searchsorted(np.append(texts.starts, len(text))).astype(
-            np.int64
-        )
-        self.codes = codes.take(self.places)
-        self.kinds = kinds.take(self.places)
-        self.boundary = boundary.take(self.places)
-        self.folded = unicode.FOLDED.take(self.codes)
+    def __init__(
+        self, texts: Strings, whole: bool = False, whole_runs: bool = False, backend: str = "numpy"
+    ) -> None:
+        self.text = texts.text
+        found = for_backend(scan, backend)(texts, whole, whole_runs)
+        self.places, self.bounds, self.codes, self.folded, self.kinds, self.boundary = found
         # Where the words of a user's dictionary start, and the numbers of their tags.
         self.entries: tuple[Ints, Ints] = (self.bounds[:0], self.bounds[:0])
 
@@ -49,7 +36,7 @@ class Characters:
         """Allow boundaries only at whitespace."""
         self.boundary[:] = np.where(np.diff(self.places, prepend=-2) > 1, FORCED, FORBIDDEN)
 
-    def column(self, name: str) -> np.typing.ArrayLike:
+    def column(self, name: str) -> ArrayLike:
         if name == "simple":
             return unicode.SIMPLE.take(self.codes)
         if name == "repeat":  # which of the two characters before it are the same as this one
@@ -64,6 +51,34 @@ class Characters:
 
     def words(self, firsts: Ints) -> tuple[Strings, Ints]:
         """The words that start at these characters, and the bounds of the texts in words."""
-        lasts = np.append(firsts, len(self.places))[1:] - 1
+        lasts = np.concatenate((firsts, [len(self.places)]))[1:] - 1
         words = Strings(self.text, self.places.take(firsts), self.places.take(lasts) + 1)
         return words, firsts.searchsorted(self.bounds)
+
+
+def scan(
+    texts: Strings, whole: bool, whole_runs: bool
+) -> tuple[Ints, Ints, Codes, Codes, Kinds, NDArray[np.int8]]:
+    """The arrays of `Characters`. The first has each character's place in the whole text."""
+    text = texts.text
+    codes, kinds = unicode.encode(text)
+    boundary = np.full(len(codes) + 1, FREE, np.int8)
+    if whole:
+        if whole_runs:
+            boundary[:-1][rules.inside_runs(codes, kinds)] = FORBIDDEN
+        mark_addresses(boundary, text)
+        boundary[rules.inside_clusters(text, codes)] = FORBIDDEN
+    is_space = kinds == unicode.SPACE
+    boundary[1:][is_space] = boundary[0] = FORCED
+
+    places = np.flatnonzero(~is_space)
+    bounds = places.searchsorted(np.append(texts.starts, len(text))).astype(np.int64)
+    codes = codes.take(places)
+    folded = unicode.FOLDED.take(codes)
+    return places, bounds, codes, folded, kinds.take(places), boundary.take(places)
+
+
+def mark_addresses(boundary: NDArray[np.int8], text: str) -> None:
+    for start, stop in rules.addresses(text):
+        boundary[start + 1 : stop] = FORBIDDEN
+        boundary[start] = boundary[stop] = FORCED

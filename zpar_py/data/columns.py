@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -11,7 +12,8 @@ from numpy.typing import NDArray
 from zpar_py.data.arrays import Flags, Ints, cut, totals
 from zpar_py.data.sentence import BLANK
 from zpar_py.data.spelling import hash_words
-from zpar_py.data.strings import Strings
+from zpar_py.data.strings import Strings, distinct
+from zpar_py.data.twins import for_backend
 
 
 class Column(Protocol):
@@ -24,9 +26,14 @@ class Vocabulary:
 
     def __init__(self, names: Sequence[str]) -> None:
         self.names = list(names)
-        self.is_blank = np.array([name == BLANK for name in names], np.bool_)
+        self.objects = np.array(self.names, object)
+        self.is_blank: Flags = self.objects == BLANK
         self.has_blank = BLANK in names
         self._hashes: Ints | None = None
+
+    @cached_property
+    def strings(self) -> Strings:
+        return Strings.of(self.names)
 
     def hashes(self) -> Ints:
         if self._hashes is None:
@@ -47,11 +54,23 @@ class Labels(NamedTuple):
         return cls(Vocabulary(list(map(str, number))), numbers)
 
     @classmethod
+    def of_strings(cls, strings: Strings, backend: str) -> Labels:
+        names, numbers = for_backend(distinct, backend)(strings)
+        return cls(Vocabulary(names), numbers)
+
+    @classmethod
     def blank(cls, n_words: int) -> Labels:
         return cls(Vocabulary([BLANK]), np.zeros(n_words, np.int32))
 
     def hashes(self) -> Ints:
         return self.vocabulary.hashes().take(self.numbers)
+
+    def strings(self) -> Strings:
+        return self.vocabulary.strings.take(self.numbers)
+
+    def where(self, test: Callable[[str], bool]) -> Flags:
+        """For each word, whether its value passes the test."""
+        return np.array(list(map(test, self.vocabulary.names)), np.bool_).take(self.numbers)
 
     def is_blank(self) -> Flags:
         return self.vocabulary.is_blank.take(self.numbers)
@@ -67,7 +86,7 @@ class Labels(NamedTuple):
         return Labels(Vocabulary(names + other.vocabulary.names), numbers)
 
     def lists(self, bounds: Ints) -> list[list[str] | None]:
-        lists = cut(np.array(self.vocabulary.names, object).take(self.numbers).tolist(), bounds)
+        lists = cut(self.vocabulary.objects.take(self.numbers).tolist(), bounds)
         if not self.vocabulary.has_blank:
             return [values or None for values in lists]
         return [values if values.count(BLANK) < len(values) else None for values in lists]

@@ -7,10 +7,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
-import regex
 
 from zpar_py.data.arrays import Flags, Ints
-from zpar_py.data.unicode import CLUSTERS, DIGIT, FOLDED, LATIN, TRAITS, Codes, Kinds
+from zpar_py.data.unicode import CLUSTERS, DIGIT, FOLDED, LATIN, TRAITS, Codes, Kinds, pattern
 
 # Each pattern can start only where a run of its characters does, so a search takes linear time.
 _URL = re.compile(
@@ -20,7 +19,6 @@ _URL = re.compile(
 _MAIL = re.compile(
     r"(?<![\w.%+-])[.%+-]*(\w[\w.%+-]*@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+)(?<!-)", re.ASCII
 )
-_CLUSTER = regex.compile(r"\X")
 _FLAGS = re.compile("[\U0001f1e6-\U0001f1ff]{2}(?=[\U0001f1e6-\U0001f1ff])")
 
 
@@ -72,6 +70,6 @@ def inside_clusters(text: str, codes: Codes) -> Ints:
         # Cut between flags first: \X would count back through all of them at each one.
         cuts = [first, *(match.end() for match in _FLAGS.finditer(text, first, stop)), stop]
         for begin, end in pairwise(cuts):
-            for cluster in _CLUSTER.finditer(text[begin:end]):
+            for cluster in pattern(r"\X").finditer(text[begin:end]):
                 inside += range(begin + cluster.start() + 1, begin + cluster.end())
     return np.array(inside, np.int64)

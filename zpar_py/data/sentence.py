@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields
-from itertools import pairwise
-from operator import attrgetter, itemgetter
+from itertools import pairwise, repeat
+from operator import attrgetter, itemgetter, methodcaller
 from typing import Any, NamedTuple
 
 from zpar_py.data.drawing import draw
@@ -175,6 +175,20 @@ Result = Sentence | list[Sentence]  # what a model makes of one input
 _LAYER_FIELDS = {field.name for field in fields(Sentence)} & BUILT_IN.keys()
 _built_in = attrgetter(*(layer.name for layer in ANNOTATION))
 _all_fields = attrgetter(*(field.name for field in fields(Sentence)))
+
+
+def get_each(sentences: Iterable[Sentence], layer: Layer) -> Iterator[Any]:
+    """`Sentence.get` for many sentences, with the loop in C where it can be."""
+    is_field = layer.name in _LAYER_FIELDS
+    return map(attrgetter(layer.name) if is_field else methodcaller("get", layer), sentences)
+
+
+def set_each(sentences: Iterable[Sentence], layer: Layer, values: Iterable[Any]) -> None:
+    """Likewise for `Sentence.set`."""
+    if layer.name in _LAYER_FIELDS:
+        list(map(setattr, sentences, repeat(layer.name), values))
+    else:
+        list(map(Sentence.set, sentences, repeat(layer), values))
 
 
 def layers_of(sentence: Sentence) -> list[tuple[Layer, Any]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -20,7 +21,10 @@ _AFFIXES = [f"{end}{length}" for end in ("prefix", "suffix", "begin", "end") for
 
 
 class Spelling:
-    """The words of a batch; those of sentence `i` lie between ``bounds[i]`` and the next."""
+    """The words of a batch; those of sentence `i` lie between ``bounds[i]`` and the next.
+
+    Its compiled twin has just `column` and `fill`.
+    """
 
     # `simple`, `begin` and `end` are `w`, `prefix` and `suffix` in lower case, with digits as 0.
     COLUMNS = ("w", "simple", "shape", "length", "edge", "hyphen", "digit", "capital", *_AFFIXES)
@@ -47,6 +51,12 @@ class Spelling:
         if name not in self._known:
             self._known[name] = self._work_out(name)
         return self._known[name]
+
+    def fill(self, columns: Ints, names: Sequence[str]) -> None:
+        """Write those rows of `columns` whose names are among COLUMNS."""
+        for column, name in zip(columns, names):
+            if name in self.COLUMNS:
+                column[:] = self.column(name)
 
     def _work_out(self, name: str) -> ArrayLike:
         if name == "w":
@@ -105,7 +115,11 @@ def unescaped(word: str) -> str:
 
 def without_escapes(words: Strings) -> Strings:
     """A treebank's -LRB- is anyone else's bracket, and models read the two alike."""
-    return Strings.of(list(map(unescaped, words.tolist()))) if "RB-" in words.text else words
+    if "RB-" not in words.text:
+        return words
+    places = np.array([match.start() for match in re.finditer("RB-", words.text)])
+    numbers = np.flatnonzero(places.searchsorted(words.starts) < places.searchsorted(words.stops))
+    return words.replaced(numbers, list(map(unescaped, words.take(numbers).tolist())))
 
 
 def hash_words(words: Iterable[str]) -> Keys:

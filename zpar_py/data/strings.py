@@ -1,11 +1,19 @@
-"""Many strings as pieces of one, so that none is made until someone asks for it."""
+"""Many strings as pieces of one, so that none is made until someone asks for it.
+
+The functions have compiled twins.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from zpar_py.data.arrays import Flags, Ints, bounds_of, cut, lengths
+from zpar_py.data.sentence import split_words
 
 
 class Strings(NamedTuple):
@@ -25,8 +33,41 @@ class Strings(NamedTuple):
         text = self.text
         return [text[start:stop] for start, stop in zip(self.starts.tolist(), self.stops.tolist())]
 
-    def take(self, numbers: Ints | Flags) -> Strings:
+    def take(self, numbers: NDArray[np.integer] | Flags) -> Strings:
         return Strings(self.text, self.starts[numbers], self.stops[numbers])
+
+    def replaced(self, numbers: Ints, strings: Sequence[str]) -> Strings:
+        """The same, but with `strings` in place of those that have these numbers."""
+        new, starts, stops = Strings.of(strings), self.starts.copy(), self.stops.copy()
+        starts[numbers], stops[numbers] = new.starts + len(self.text), new.stops + len(self.text)
+        return Strings(self.text + new.text, starts, stops)
 
     def lists(self, bounds: Ints) -> list[list[str]]:
         return cut(self.tolist(), bounds)
+
+
+def from_lists(lists: list[list[str]]) -> tuple[Strings, Ints]:
+    """The strings of all the lists, and the bounds of the lists."""
+    return Strings.of(list(chain.from_iterable(lists))), bounds_of(lengths(lists))
+
+
+def to_lists(strings: Strings, bounds: Ints) -> list[list[str]]:
+    return strings.lists(bounds)
+
+
+def distinct(strings: Strings) -> tuple[list[str], NDArray[np.int32]]:
+    """The different strings in the order that they first come, and each string's number."""
+    values = strings.tolist()
+    number = {value: i for i, value in enumerate(dict.fromkeys(values))}
+    return list(number), np.fromiter(map(number.__getitem__, values), np.int32, len(values))
+
+
+def are_words(strings: Strings) -> bool:
+    """Whether none of the strings is empty or holds whitespace."""
+    return all(split_words(string) == [string] for string in strings.tolist())
+
+
+def interleave(n_rows: int, columns: Sequence[Strings | str]) -> str:
+    """The first string of each column, then the second, and so on. A `str` is in every row."""
+    cells = ([c] * n_rows if isinstance(c, str) else c.tolist() for c in columns)
+    return "".join(chain.from_iterable(zip(*cells)))

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from functools import cache
-from importlib import import_module
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+from zpar_py.data.twins import compiled
 from zpar_py.engine.system import System
-from zpar_py.errors import BackendError, InputError
+from zpar_py.errors import InputError
 
 if TYPE_CHECKING:  # the reference's classes describe their compiled twins too
     from zpar_py.engine import reference
@@ -34,11 +34,11 @@ def get_backend(name: str) -> Backend:
     if name == "cython":
         return Backend(
             name,
-            _compiled("zpar_py.engine.native.features", "Extractor"),
-            _compiled("zpar_py.engine.native.weights", "Table"),
-            _compiled("zpar_py.engine.native.decoder", "Decoder"),
-            _compiled("zpar_py.engine.native.learner", "Learner"),
-            _compiled("zpar_py.engine.native.lockstep", "Lockstep"),
+            compiled("zpar_py.engine.native.features", "Extractor"),
+            compiled("zpar_py.engine.native.weights", "Table"),
+            compiled("zpar_py.engine.native.decoder", "Decoder"),
+            compiled("zpar_py.engine.native.learner", "Learner"),
+            compiled("zpar_py.engine.native.lockstep", "Lockstep"),
         )
     raise InputError(f"unknown backend {name!r}; choose from {', '.join(BACKENDS)}")
 
@@ -49,14 +49,4 @@ def twin(system: type[AnySystem], backend: str) -> type[AnySystem]:
     if backend == "numpy":
         return system
     package, _, module = system.__module__.rpartition(".")
-    return _compiled(f"{package}._compiled_{module}", system.__name__)
-
-
-def _compiled(module: str, name: str) -> Any:
-    try:
-        return getattr(import_module(module), name)
-    except ImportError as error:
-        raise BackendError(
-            f"the compiled extension is not built ({error}). Install the package with pip and use "
-            "it from outside its source folder, or ask for the far slower numpy backend."
-        ) from error
+    return compiled(f"{package}._compiled_{module}", system.__name__)

@@ -22,7 +22,9 @@ class Problem(NamedTuple):
     @classmethod
     def of(cls, columns: Ints, bounds: Ints, choices: Paths | None) -> Problem:
         """The problem of those sentences that have any tokens."""
-        return cls(columns, bounds[np.diff(bounds, prepend=-1) > 0], choices)
+        if np.count_nonzero(is_empty := bounds[1:] == bounds[:-1]):
+            bounds = bounds[np.append(True, ~is_empty)]
+        return cls(columns, bounds, choices)
 
     def sentence(self, number: int) -> Problem:
         first, stop = self.bounds[number : number + 2]

@@ -60,7 +60,8 @@ def explain(
     if type(model._stages[number]) is not Stage:
         raise InputError("explain shows the weights of sparse features, and this model is neural")
     chosen = model._stages[number].changed(backend=get_backend("numpy"))
-    earlier = model._run(model._stages[:number], True, True, beam_size)
+    run = model._run(beam_size)
+    earlier = run._replace(stages=model._stages[:number], n_suppliers=min(number, run.n_suppliers))
     cuts_text = not set(chosen.task.writes).isdisjoint(layers.TOKENISATION)
     for given in map(as_sentence, inputs):
         if given.words and cuts_text:  # which is how such a stage sees gold words

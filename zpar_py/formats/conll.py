@@ -69,7 +69,7 @@ def _parse(
     multiwords: list[tuple[int, int, str]] = []
     if not rows[-1].startswith(f"{len(rows)}\t"):
         rows, extras = _set_aside(rows)
-        if not rows or any(_extra_fault(*extra, len(rows), multiwords) for extra in extras):
+        if not rows or any(extra_fault(*extra, len(rows), multiwords) for extra in extras):
             return None
 
     # The line breaks stay as cells, which proves that each row has all its columns.
@@ -133,7 +133,7 @@ def _set_aside(rows: list[str]) -> tuple[list[str], list[tuple[int, str]]]:
     return words, extras
 
 
-def _extra_fault(
+def extra_fault(
     n_before: int, row: str, n_words: int, multiwords: list[tuple[int, int, str]]
 ) -> str | None:
     """What is wrong with a row that is not a word. A good range is added to `multiwords`."""
@@ -189,7 +189,7 @@ def _find_fault(rows: list[str], first: int) -> tuple[int, str]:
     heads = []
     for number, row in enumerate(rows, first):
         if not _is_word(row):
-            cause = _extra_fault(n_before, row, n_words, multiwords)
+            cause = extra_fault(n_before, row, n_words, multiwords)
         elif not (cause := _word_fault(n_before, row)):
             heads.append((number, row.split("\t")[HEAD]))
             n_before += 1

@@ -10,7 +10,7 @@ from zpar_py.data import layers
 from zpar_py.data.layers import Layer
 from zpar_py.data.sentence import BLANK, WHITESPACE, Sentence, locate, split_words, tokens
 from zpar_py.errors import InputError
-from zpar_py.formats import span_tags
+from zpar_py.formats import conll_batch_reader, conll_batch_writer, span_tags
 from zpar_py.formats.columns import as_blocks, check_cells, numerals
 from zpar_py.formats.conll import NER, NO_SPACE, PassThrough, entities_in, pass_through_of, read
 from zpar_py.formats.format import Format
@@ -134,5 +134,8 @@ def _format(name: str, extensions: tuple[str, ...], *more: Layer) -> Format:
     return Format(name, extensions, partial(read, format=name), partial(Writer, name), holds)
 
 
-CONLLU = _format("conllu", (".conllu",), layers.MULTIWORDS, layers.ENTITIES)
+CONLLU = _format("conllu", (".conllu",), layers.MULTIWORDS, layers.ENTITIES)._replace(
+    read_batches=conll_batch_reader.read_batches,
+    write_batch=lambda batch, writer: conll_batch_writer.write(batch, writer.numbers),
+)
 CONLLX = _format("conllx", (".conllx", ".conll"))

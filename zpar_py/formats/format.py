@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from zpar_py.data import layers
+from zpar_py.data.batch import Batch
 from zpar_py.data.layers import Layer
 from zpar_py.data.sentence import Sentence
 from zpar_py.formats.streams import Lines
@@ -22,6 +23,9 @@ class Format(NamedTuple):
         The layers that it has a place for, and None for any layer at all.
     has_one_tag : bool
         Whether it also holds any one of the tag layers.
+    read_batches, write_batch : callable or None
+        The quick twins of `read` and of a writer, which make no `Sentence`. They take only what is
+        plain. For anything else, the first gives sentences from `read`, and the second None.
     """
 
     name: str
@@ -30,6 +34,8 @@ class Format(NamedTuple):
     new_writer: Callable[[], Writer] | None = None
     holds: Collection[Layer] | None = ()
     has_one_tag: bool = False
+    read_batches: Callable[[Lines, str], Iterator[Batch | list[Sentence]]] | None = None
+    write_batch: Callable[[Batch, Any], str | None] | None = None  # is given the file's writer
 
     def can_hold(self, wanted: Iterable[Layer]) -> bool:
         if self.holds is None:

@@ -8,7 +8,9 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
+from zpar_py.data.batch import Batch
 from zpar_py.data.layers import Layer, as_layer
 from zpar_py.data.sentence import Result, Sentence, stand_in
 from zpar_py.errors import InputError, OnError
@@ -94,10 +96,8 @@ def read(
     InputError
         Naming the file, the line and what is wrong with it.
     """
-    path = os.fspath(path)
-    name = "<stdin>" if path == "-" else path
-    reader = READERS[_choose(name, format, READABLE, "--from")]
-    return reader(streams.Lines(path, name, encoding, on_error, list(map(as_layer, layers))))
+    file = streams.Lines(os.fspath(path), encoding, on_error, list(map(as_layer, layers)))
+    return READERS[_choose(file.name, format, READABLE, "--from")](file)
 
 
 def lines_of(path: StrPath, encoding: str = "utf-8") -> Iterator[str]:
@@ -131,9 +131,23 @@ def write(
         If the format cannot hold a word, or needs a column that a sentence lacks.
     """
     path = os.fspath(path)
-    name = "<stdout>" if path == "-" else path
-    writer = NEW_WRITERS[_choose(name, format, WRITABLE, "--to")]()
-    streams.write_pieces(_pieces(jsonl.rejoin(results), writer, on_error), path, name)
+    writer = NEW_WRITERS[_choose(streams.output_name(path), format, WRITABLE, "--to")]()
+    streams.write_pieces(_pieces(jsonl.rejoin(results), writer, on_error), path)
+
+
+def write_batches(
+    batches: Iterable[Batch | list[list[Sentence]]], path: str, name: str, on_error: OnError | None
+) -> None:
+    """Like `write`, for the results of many inputs at a time, and the format of that name."""
+    write_batch, writer = FORMATS[name].write_batch, NEW_WRITERS[name]()
+
+    def pieces(batch: Batch | list[list[Sentence]]) -> Iterable[str]:
+        if not isinstance(batch, Batch):
+            return _pieces(batch, writer, on_error)
+        text = write_batch(batch, writer) if write_batch and batch.is_all_columns else None
+        return _pieces(batch.results(), writer, on_error) if text is None else [text]
+
+    streams.write_pieces(chain.from_iterable(map(pieces, batches)), path)
 
 
 def _pieces(

@@ -8,7 +8,7 @@ import io
 import re
 import sys
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from itertools import chain, compress, count, repeat
 from typing import cast
@@ -21,6 +21,7 @@ from zpar_py.files import atomic_write
 CHUNK_SIZE = 1 << 16  # bytes
 BOM = "\ufeff"
 SPOILED = "\udc80"  # stands for a line that could not be decoded; no format with a syntax takes it
+TRAILING_SPACES = " \t\r\xa0\u3000"  # which mean nothing in a format of blocks
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -31,16 +32,13 @@ class Lines:
     """
 
     def __init__(
-        self,
-        path: str,
-        name: str,
-        encoding: str,
-        on_error: OnError | None,
-        layers: Sequence[Layer] = (),
+        self, path: str, encoding: str, on_error: OnError | None, layers: Sequence[Layer] = ()
     ) -> None:
         self.layers = layers  # of the user's own, to look for
-        self.path, self.name, self.encoding, self.on_error = path, name, encoding, on_error
+        self.path, self.encoding, self.on_error = path, encoding, on_error
+        self.name = "<stdin>" if path == "-" else path
         self.spoiled: dict[int, str] = {}  # why, by line
+        self.first = 1  # the number of the first line
 
     def refuse(self, number: int, cause: str = "") -> Sentence:
         """Raise the error for a record, or else report it and return what keeps its place."""
@@ -51,11 +49,17 @@ class Lines:
         return stand_in(error)
 
     def numbered(self) -> Iterator[tuple[int, str]]:
-        return enumerate(chain.from_iterable(self.batches()), 1)
+        return enumerate(chain.from_iterable(self.batches()), self.first)
 
-    def blocks(self, spaces: str = " \t\r\xa0\u3000") -> Iterator[tuple[int, list[str]]]:
+    def parts(self) -> Iterator[Part]:
+        number = self.first
+        for lines in filter(None, self.batches()):
+            yield Part(self, number, lines)
+            number += len(lines)
+
+    def blocks(self, spaces: str = TRAILING_SPACES) -> Iterator[tuple[int, list[str]]]:
         """Each run of lines between blank ones, without trailing `spaces`, and where it begins."""
-        number = 1
+        number = self.first
         block: list[str] = []
         for batch in chain(self.batches(), [[""]]):
             lines = list(map(str.rstrip, batch, repeat(spaces)))
@@ -118,6 +122,23 @@ class Lines:
         return InputError(f"{self.name}, line {number}: {cause}")
 
 
+class Part(Lines):
+    """Neighbouring lines of a file that have been read, and can be gone over again."""
+
+    def __init__(self, file: Lines, first: int, lines: list[str]) -> None:
+        vars(self).update(vars(file))
+        self.first, self.lines = first, lines
+
+    def batches(self) -> Iterator[list[str]]:
+        yield self.lines
+
+    def reader(self, read: Callable[[Lines], Iterator[Sentence]]) -> Callable[[], list[Sentence]]:
+        return lambda: list(read(self))
+
+    def text(self) -> str:
+        return "\n".join([*self.lines, ""])
+
+
 def _decoder(name: str, encoding: str, errors: str) -> codecs.IncrementalDecoder:
     try:
         "a".encode(encoding)  # unlike the look-up below, refuses codecs such as base64
@@ -148,7 +169,11 @@ def _decode(path: str, decoder: codecs.IncrementalDecoder) -> Iterator[str]:
         yield decoder.decode(b"", final=True)
 
 
-def write_pieces(pieces: Iterable[str], path: str, name: str) -> None:
+def output_name(path: str) -> str:
+    return "<stdout>" if path == "-" else path
+
+
+def write_pieces(pieces: Iterable[str], path: str) -> None:
     """Write text as UTF-8, to standard output if `path` is ``"-"``."""
     try:
         if path == "-":
@@ -156,7 +181,7 @@ def write_pieces(pieces: Iterable[str], path: str, name: str) -> None:
         else:
             _save(pieces, path)
     except UnicodeEncodeError as error:
-        character = error.object[error.start]
+        name, character = output_name(path), error.object[error.start]
         raise InputError(f"{name}: UTF-8 cannot hold the lone surrogate {character!r}") from None
 
 

@@ -4,26 +4,40 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain, repeat
 
-from zpar_py.data.sentence import Sentence, Source, split_words
+import numpy as np
+
+from zpar_py.data import layers, unicode
+from zpar_py.data.arrays import NONE, Ints
+from zpar_py.data.batch import Batch
+from zpar_py.data.columns import Labels
+from zpar_py.data.sentence import BLANK, Sentence, Source, split_words
+from zpar_py.data.strings import Strings
+from zpar_py.formats import word_lines
 from zpar_py.formats.columns import cannot_hold, given, join_words, lacks, segmented
-from zpar_py.formats.format import Format
-from zpar_py.formats.streams import SPOILED, Lines
+from zpar_py.formats.format import Format, Writer
+from zpar_py.formats.streams import SPOILED, Lines, Part
 
 SEPARATORS = ("/", "_")  # the first wins a tie
 MAX_LOOK_AHEAD = 100  # lines
 
 # People's Daily: `19980101-01-001-002/m  [中国/ns  政府/n]nt`, in later editions `政府/n]/nt`.
 _LINE_ID = re.compile(r"\d{8}-\d\d-\d{3}-\d{3}/m")
+_TAG_AND_BRACKET = re.compile(r"/[A-Za-z0-9]+\]")
 _GROUP_END = re.compile(r"(.+/[A-Za-z0-9]+)((?:\]/?[A-Za-z]+)+)")
 
 
 def read(file: Lines) -> Iterator[Sentence]:
     """One sentence for each line, with the tags in `xpos`."""
-    lines = file.numbered()
-    separator, seen = _find_separator(lines)
-    for number, line in chain(seen, lines):
+    separator, parts = _find_separator(file)
+    for part in parts:
+        yield from _read(part, separator)
+
+
+def _read(file: Lines, separator: str) -> Iterator[Sentence]:
+    for number, line in file.numbered():
         source = Source(file.name, number, "tagged", separator, has_lone_tags=True)
         tokens = split_words(line)
         if tokens and _LINE_ID.fullmatch(tokens[0]):
@@ -45,16 +59,17 @@ def _is_tagged(token: str, separator: str) -> bool:
     return 0 < token.rfind(separator) < len(token) - 1
 
 
-def _find_separator(lines: Iterator[tuple[int, str]]) -> tuple[str, list[tuple[int, str]]]:
-    """The separator that suits more tokens of the first line that tells, and the lines taken."""
-    seen = []
-    for number, line in lines:
-        seen.append((number, line))
-        tokens = [] if line is SPOILED else split_words(line)
-        suited = [sum(_is_tagged(token, mark) for token in tokens) for mark in SEPARATORS]
-        if suited[0] != suited[1] or suited[0] < len(tokens) or len(seen) == MAX_LOOK_AHEAD:
-            return SEPARATORS[suited.index(max(suited))], seen
-    return SEPARATORS[0], seen
+def _find_separator(file: Lines) -> tuple[str, Iterator[Part]]:
+    """The separator that suits more tokens of the first line that tells, and all the lines."""
+    parts, seen = file.parts(), []
+    for part in parts:
+        seen.append(part)
+        for number, line in part.numbered():
+            tokens = [] if line is SPOILED else split_words(line)
+            suited = [sum(_is_tagged(token, mark) for token in tokens) for mark in SEPARATORS]
+            if suited[0] != suited[1] or suited[0] < len(tokens) or number == MAX_LOOK_AHEAD:
+                return SEPARATORS[suited.index(max(suited))], chain(seen, parts)
+    return SEPARATORS[0], iter(seen)
 
 
 def _ungroup(tokens: list[str]) -> None:
@@ -70,6 +85,33 @@ def _ungroup(tokens: list[str]) -> None:
                 tokens[first] = tokens[first][1:]
 
 
+def read_batches(file: Lines, backend: str) -> Iterator[Batch | list[Sentence]]:
+    separator, parts = _find_separator(file)
+    for part in parts:
+        sentences = part.reader(partial(_read, separator=separator))
+        if found := _columns(part.text(), separator):
+            words, bounds, tags = found
+            columns = {layers.XPOS: Labels.of_strings(tags, backend)}
+            batch = Batch.of_words(words, bounds, columns, sentences)
+            batch.source = Source(file.name, part.first, "tagged", separator, has_lone_tags=True)
+            yield batch
+        else:
+            yield sentences()
+
+
+def _columns(text: str, separator: str) -> tuple[Strings, Ints, Strings] | None:
+    """The words, the bounds of the lines, and the tags, if every token is just a word and a tag."""
+    has_groups = "]" in text and _TAG_AND_BRACKET.search(text)
+    if SPOILED in text or has_groups or ("/m" in text and _LINE_ID.search(text)):
+        return None
+    (_, starts, stops), bounds = word_lines.split(text)
+    separators = np.append(NONE, np.flatnonzero(unicode.codes_of(text) == ord(separator)))
+    last = separators.take(separators.searchsorted(stops) - 1)
+    if ((last <= starts) | (last == stops - 1)).any():
+        return None
+    return Strings(text, starts, last), bounds, Strings(text, last + 1, stops)
+
+
 def write(sentences: list[Sentence]) -> str:
     """One line, with the separator that it was read with."""
     return " ".join(map(_line, segmented(sentences, "tagged"))) + "\n"
@@ -79,7 +121,7 @@ def _line(sentence: Sentence) -> str:
     tags, source = sentence.tags, sentence._source
     if tags is None:
         raise lacks(sentence, "tagged", "tags")
-    separator = "_" if source and source.pass_through == "_" else "/"
+    separator = _separator_of(source)
     tokens = list(map(separator.join, zip(sentence.words, tags)))
     if separator in "".join(tags) or not (all(tags) and all(sentence.words)):
         for word, tag, token in zip(sentence.words, tags, tokens):
@@ -88,4 +130,18 @@ def _line(sentence: Sentence) -> str:
     return join_words(sentence, "tagged", tokens)
 
 
-FORMAT = Format("tagged", (".tagged", ".pos"), read, lambda: write, has_one_tag=True)
+def _separator_of(source: Source | None) -> str:
+    return "_" if source and source.pass_through == "_" else "/"
+
+
+def write_batch(batch: Batch, _: Writer) -> str | None:
+    tags = batch.labels(layers.XPOS) or batch.labels(layers.UPOS)
+    separator = _separator_of(batch.source)
+    if tags is None or tags.where(lambda tag: separator in tag or tag == BLANK).any():
+        return None
+    return word_lines.join(batch, [batch.words, separator, tags.strings()])
+
+
+FORMAT = Format(
+    "tagged", (".tagged", ".pos"), read, lambda: write, (), True, read_batches, write_batch
+)

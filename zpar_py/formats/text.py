@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from itertools import repeat
 
 from zpar_py.data import layers
+from zpar_py.data.batch import Batch
 from zpar_py.data.sentence import MAX_LINE_LENGTH, WHITESPACE, Sentence, Source, tokens
+from zpar_py.data.strings import Strings
 from zpar_py.data.unicode import is_unspaced
 from zpar_py.formats.columns import cannot_hold
 from zpar_py.formats.format import Format
@@ -20,6 +22,12 @@ def read(file: Lines) -> Iterator[Sentence]:
             yield file.refuse(number)
         else:
             yield Sentence([], text=line, _source=Source(file.name, number, "text"))
+
+
+def read_batches(file: Lines, backend: str) -> Iterator[Batch | list[Sentence]]:
+    for part in file.parts():
+        texts, sentences = Strings.of(part.lines), part.reader(read)
+        yield sentences() if SPOILED in texts.text else Batch.of_texts(texts, sentences)
 
 
 def read_wrapped(file: Lines) -> Iterator[Sentence]:
@@ -72,5 +80,5 @@ def join_texts(sentences: list[Sentence]) -> tuple[str, list[int]]:
     return "".join(pieces), starts
 
 
-FORMAT = Format("text", (), read, lambda: write, [layers.KEPT])
+FORMAT = Format("text", (), read, lambda: write, [layers.KEPT], read_batches=read_batches)
 WRAPPED = Format("wrapped", (), read_wrapped)

@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import compress
 
+from zpar_py.data import layers
+from zpar_py.data.batch import Batch
 from zpar_py.data.sentence import Sentence, Source, split_words
+from zpar_py.formats import word_lines
 from zpar_py.formats.columns import join_words, segmented
-from zpar_py.formats.format import Format
+from zpar_py.formats.format import Format, Writer
 from zpar_py.formats.streams import SPOILED, Lines
 
 
@@ -19,6 +22,15 @@ def read(file: Lines) -> Iterator[Sentence]:
             yield Sentence(split_words(line), _source=Source(file.name, number, "words"))
 
 
+def read_batches(file: Lines, backend: str) -> Iterator[Batch | list[Sentence]]:
+    for part in file.parts():
+        text, sentences = part.text(), part.reader(read)
+        if SPOILED in text:
+            yield sentences()
+        else:
+            yield Batch.of_words(*word_lines.split(text), {}, sentences)
+
+
 def write(sentences: list[Sentence]) -> str:
     """The words, or those that a compression keeps."""
     lines = [
@@ -28,4 +40,10 @@ def write(sentences: list[Sentence]) -> str:
     return " ".join(lines) + "\n"
 
 
-FORMAT = Format("words", (".words", ".seg"), read, lambda: write)
+def write_batch(batch: Batch, _: Writer) -> str | None:
+    return None if batch.has(layers.KEPT) else word_lines.join(batch, [batch.words])
+
+
+FORMAT = Format(
+    "words", (".words", ".seg"), read, lambda: write, (), False, read_batches, write_batch
+)

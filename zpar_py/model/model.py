@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
+from functools import cached_property
 from itertools import chain
 from typing import Any
 
@@ -15,6 +16,7 @@ from zpar_py.data.sentence import BLANK, Sentence
 from zpar_py.data.wordlists.dictionary import Dictionary, entries_of
 from zpar_py.data.wordlists.lexicon import Lexicon
 from zpar_py.engine.backends import get_backend
+from zpar_py.engine.packed import Packed
 from zpar_py.engine.settings import MAX_N_BEST, Search, check_threads, names_in
 from zpar_py.engine.system import System
 from zpar_py.engine.weights import Weights
@@ -58,7 +60,7 @@ class Model:
         return list(dict.fromkeys(layer for stage in self._stages for layer in stage.task.writes))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        weights = [stage.weights for stage in self._stages]
+        weights = [stage.packed for stage in self._stages]
         own = [type(stage.system()) for stage in self._stages if not stage.task.is_compiled]
         backend, system = self._stages[0].backend.name, own[-1] if own else None
         return assemble, (self._header(), weights, backend, system)
@@ -67,8 +69,10 @@ class Model:
         return f"<zpar_py.Model: {self.task}>"
 
     def __call__(self, item: Input, **options: Any) -> list[Sentence]:
-        """Annotate one input, with the options of `pipe`. For many inputs, `pipe` is far faster."""
-        return next(self.pipe([item], **options))
+        """Annotate one input, with the options of `pipe`. For many inputs, `pipe` is faster."""
+        if options or not isinstance(item, (str, list, Sentence)):
+            return next(self.pipe([item], **options))
+        return self._usual_run([item])[0]
 
     def pipe(
         self,
@@ -123,6 +127,29 @@ class Model:
         if isinstance(inputs, str | Sentence):
             raise TypeError("pipe takes many inputs; call the model itself for one")
         check_threads(threads)
+        choices = beam_size, rules, split_sentences, retag, keep, nbest, confidence, on_error, only
+        run = self._run(*choices)
+        size = BATCH_SIZE // max(nbest or 0, 8) if nbest or confidence else BATCH_SIZE
+        batches = batching.batches(inputs, _size, size)
+        return chain.from_iterable(batching.map_in_order(run, batches, threads))
+
+    @cached_property
+    def _usual_run(self) -> Run:
+        return self._run()
+
+    def _run(
+        self,
+        beam_size: int | None = None,
+        rules: bool = True,
+        split_sentences: bool = True,
+        retag: bool = False,
+        keep: bool = False,
+        nbest: int | None = None,
+        confidence: bool = False,
+        on_error: OnError | None = None,
+        only: str | Sequence[str] | None = None,
+    ) -> Run:
+        """Check the options of `pipe`."""
         if beam_size is not None:
             Search(beam_size)
         if nbest is not None and not (isinstance(nbest, int) and 1 <= nbest <= MAX_N_BEST):
@@ -137,11 +164,11 @@ class Model:
             raise InputError(
                 f"the stage {last.name} has no n-best or confidence; ask for more layers"
             )
+        splits = split_sentences and not self._recipe.learns_from_raw_text
+        constraints = Constraints(rules, self._dictionary, splits)
+        n_suppliers = sum(map(self._suppliers.__contains__, stages))
         choices = beam_size, retag, keep, nbest, confidence, on_error
-        run = self._run(stages, rules, split_sentences, *choices)
-        size = BATCH_SIZE // max(nbest or 0, 8) if nbest or confidence else BATCH_SIZE
-        batches = batching.batches(inputs, _size, size)
-        return chain.from_iterable(batching.map_in_order(run, batches, threads))
+        return Run(stages, n_suppliers, constraints, self._stages[0].backend.name, *choices)
 
     def _stages_for(self, only: str | Sequence[str] | None) -> Sequence[Stage]:
         if only is None:
@@ -152,12 +179,6 @@ class Model:
             unknown = ", ".join(name for name in wanted if name not in known) or "nothing"
             raise InputError(f"the model predicts {', '.join(known)}, and not {unknown}")
         return stages_for(self._stages, map(known.__getitem__, wanted))
-
-    def _run(self, stages: Sequence[Stage], rules: bool, splits: bool, *choices: Any) -> Run:
-        splits = splits and not self._recipe.learns_from_raw_text
-        constraints = Constraints(rules, self._dictionary, splits)
-        n_suppliers = sum(stage in self._suppliers for stage in stages)
-        return Run(stages, n_suppliers, constraints, self._stages[0].backend.name, *choices)
 
     def with_dictionary(
         self,
@@ -173,7 +194,7 @@ class Model:
             A file, its lines, or words with their tags or None. A line is ``word``,
             ``word<TAB>tag``, or jieba's ``word [frequency] [tag]``.
         encoding : str
-            Of the file.
+            The file's encoding.
 
         Raises
         ------
@@ -200,12 +221,12 @@ class Model:
                 "task": stage.task.name,
                 **stage.task.describe(),
                 "templates": len(stage.plan.templates),
-                "features": len(stage.weights.keys),
-                "weights": len(stage.weights.values),
+                "features": len(weights.keys),
+                "weights": len(weights.values),
                 **asdict(stage.search),
                 **stage.training,
             }
-            for stage in self._stages
+            for stage, weights in ((stage, stage.weights) for stage in self._stages)
         ]
         entries = {"dictionary": len(self._dictionary.tags)} if self._dictionary else {}
         return {"task": self.task, **self._about, **entries, "stages": stages}
@@ -216,7 +237,7 @@ class Model:
 
     def save(self, path: StrPath) -> None:
         """Write the model to one file. An earlier file of that name stays whole until then."""
-        modelfile.write(path, self._header(), [stage.weights for stage in self._stages])
+        modelfile.write(path, self._header(), [stage.packed for stage in self._stages])
 
     def _header(self) -> dict[str, Any]:
         """A stage has the first one's lexicon, unless its own header says otherwise."""
@@ -234,7 +255,10 @@ class Model:
 
 
 def assemble(
-    header: dict[str, Any], all_weights: list[Weights], backend: str, system: type[System] | None
+    header: dict[str, Any],
+    all_weights: Sequence[Weights | Packed],
+    backend: str,
+    system: type[System] | None,
 ) -> Model:
     """The model that has this header and these weights."""
     shared = Lexicon(header["lexicon"]) if header["lexicon"] else None

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import io
 import json
-import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
@@ -14,19 +12,34 @@ from typing import Any, Union, get_args, get_origin
 import numpy as np
 from numpy.typing import NDArray
 
+from zpar_py.engine.packed import LINE, Packed
 from zpar_py.engine.weights import Weights
 from zpar_py.errors import BackendError, ModelError
 from zpar_py.files import StrPath, atomic_write
+from zpar_py.model import version1
+from zpar_py.model.archive import Archive, Bytes, write_archive
 
 MAGIC = "zpar_py"
-FORMAT_VERSION = 1
+VERSIONS = (1, 2)
 _TYPES = {"float32": "<f4", "int64": "<i8"}
-_ENTRIES = ("sizes", "actions", "values")
+_PACKED = ("buckets", "pool")
 
 
-def write(path: StrPath, header: dict[str, Any], stages: Sequence[Weights]) -> None:
-    header = {"format": MAGIC, "version": FORMAT_VERSION, **header}
-    arrays: dict[str, NDArray[np.uint8]] = {}
+def write(
+    path: StrPath, header: dict[str, Any], stages: Sequence[Weights] | Sequence[Packed]
+) -> None:
+    """Packed weights make a file of version 2, and others a smaller one of version 1."""
+    arrays: dict[str, Bytes] = {}
+    sparse: dict[str, Bytes] = {}
+    homes = [weights.n_homes for weights in stages if isinstance(weights, Packed)]
+    for number, weights in enumerate(stages):
+        if isinstance(weights, Packed):
+            own = {name: getattr(weights, name).ravel().view(np.uint8) for name in _PACKED}
+        else:
+            own = version1.members_of(weights)
+        sparse |= {f"{number}.{name}": array for name, array in own.items()}
+    header = {"format": MAGIC, "version": 2 if homes else 1, **header}
+    header |= {"homes": homes} if homes else {}
 
     def set_aside(array: NDArray[Any]) -> list[Any]:
         name = f"array.{len(arrays)}"
@@ -35,44 +48,39 @@ def write(path: StrPath, header: dict[str, Any], stages: Sequence[Weights]) -> N
 
     text = json.dumps(header, ensure_ascii=False, separators=(",", ":"), default=set_aside)
     arrays = {"header": np.frombuffer(text.encode("utf-8", "surrogatepass"), np.uint8), **arrays}
-    for number, weights in enumerate(stages):
-        arrays[f"{number}.keys"] = _planes(np.diff(weights.keys, prepend=np.uint64(0)))
-        for name in _ENTRIES:
-            arrays[f"{number}.{name}"] = _planes(_zigzag(getattr(weights, name)))
-
-    archive = io.BytesIO()  # seekable, so that the bytes are the same wherever they go
-    with zipfile.ZipFile(archive, "w") as members:
-        for name, array in arrays.items():
-            member = zipfile.ZipInfo(f"{name}.npy")  # dated 1980, whenever it is written
-            member.create_system, member.compress_type = 3, zipfile.ZIP_DEFLATED
-            content = io.BytesIO()
-            np.save(content, array)
-            members.writestr(member, content.getvalue())
     with atomic_write(path) as file:
-        file.write(archive.getbuffer())
+        write_archive(file, arrays | sparse, plain=sparse if homes else ())
 
 
-def read(path: StrPath) -> tuple[dict[str, Any], list[Weights]]:
+def read(path: StrPath) -> tuple[dict[str, Any], list[Weights] | list[Packed]]:
     """The header, and each stage's weights, still unchecked. Call it inside `reading`."""
     with open(path, "rb") as file:
         if file.read(4) != b"PK\x03\x04":
             raise ModelError("not a zpar_py model")
-        with zipfile.ZipFile(file) as members:
-            if "header.npy" not in members.namelist():
-                raise ModelError("not a zpar_py model, or a damaged one")
-            header = json.loads(_array(members, "header").tobytes())
-            if not isinstance(header, dict) or header.get("format") != MAGIC:
-                raise ModelError("not a zpar_py model")
-            if header["version"] != FORMAT_VERSION:
-                raise ModelError(
-                    f"the model has format version {header['version']}, and this release "
-                    f"reads version {FORMAT_VERSION}. Upgrade to a newer zpar_py."
-                )
-            for stage in header["stages"]:
-                if "network" in stage:
-                    arrays = stage["network"]["arrays"]
-                    arrays.update({name: _taken_up(members, *arrays[name]) for name in arrays})
-            return header, [_weights(members, number) for number in range(len(header["stages"]))]
+        archive = Archive(file)
+        header = _header(archive)
+        numbers = range(len(header["stages"]))
+        if header["version"] == 1:
+            return header, [_unpacked(archive, number) for number in numbers]
+        return header, [_packed(archive, number, header["homes"][number]) for number in numbers]
+
+
+def _header(archive: Archive) -> dict[str, Any]:
+    if "header" not in archive:
+        raise ModelError("not a zpar_py model, or a damaged one")
+    header = json.loads(archive.copy_of("header").tobytes())
+    if not isinstance(header, dict) or header.get("format") != MAGIC:
+        raise ModelError("not a zpar_py model")
+    if header["version"] not in VERSIONS:
+        raise ModelError(
+            f"the model has format version {header['version']}, and this release "
+            f"reads up to version {VERSIONS[-1]}. Upgrade to a newer zpar_py."
+        )
+    for stage in header["stages"]:
+        if "network" in stage:
+            arrays = stage["network"]["arrays"]
+            arrays.update({name: _taken_up(archive, *arrays[name]) for name in arrays})
+    return header
 
 
 @contextmanager
@@ -108,40 +116,15 @@ def _are(values: list[Any], hint: Any) -> bool:
     return not origin or _are(list(chain.from_iterable(inner)), arguments[-1])
 
 
-def _array(members: zipfile.ZipFile, name: str) -> NDArray[np.uint8]:
-    # Reading a member whole makes zipfile test its checksum.
-    array: NDArray[np.uint8] = np.load(io.BytesIO(members.read(f"{name}.npy")), allow_pickle=False)
-    if array.dtype != np.uint8:
-        raise ValueError(f"{name} does not hold bytes")
-    return array
+def _taken_up(archive: Archive, name: str, kind: str, shape: list[int]) -> NDArray[Any]:
+    return archive.copy_of(name).view(_TYPES[kind]).astype(kind).reshape(shape)
 
 
-def _taken_up(members: zipfile.ZipFile, name: str, kind: str, shape: list[int]) -> NDArray[Any]:
-    return _array(members, name).view(_TYPES[kind]).astype(kind).reshape(shape)
+def _unpacked(archive: Archive, number: int) -> Weights:
+    return version1.weights_of(lambda name: archive.copy_of(f"{number}.{name}"))
 
 
-def _weights(members: zipfile.ZipFile, number: int) -> Weights:
-    keys = np.cumsum(_from_planes(_array(members, f"{number}.keys"), 8), dtype=np.uint64)
-    zigzags = (_from_planes(_array(members, f"{number}.{name}"), 4) for name in _ENTRIES)
-    return Weights(keys, *(((z >> 1) ^ -(z & 1)).view(np.int32) for z in zigzags))
-
-
-def _zigzag(numbers: NDArray[np.int32]) -> NDArray[np.uint32]:
-    """0, -1, 1, -2 as 0, 1, 2, 3, so that small numbers have no high bytes."""
-    return ((numbers << 1) ^ (numbers >> 31)).view(np.uint32)
-
-
-def _planes(numbers: NDArray[Any]) -> NDArray[np.uint8]:
-    """A row for each byte in use, lowest first. Like bytes then lie together, and compress."""
-    n_bytes = max(1, (int(numbers.max(initial=0)).bit_length() + 7) // 8)
-    return np.array([(numbers >> 8 * byte).astype(np.uint8) for byte in range(n_bytes)])
-
-
-def _from_planes(planes: NDArray[np.uint8], width: int) -> NDArray[Any]:
-    n_bytes, size = planes.shape
-    if not 1 <= n_bytes <= width:
-        raise ValueError("an array has the wrong shape")
-    numbers = np.zeros((size, width), np.uint8)
-    for byte, plane in enumerate(planes):
-        numbers[:, byte] = plane
-    return numbers.view(f"<u{width}").ravel()
+def _packed(archive: Archive, number: int, n_homes: int) -> Packed:
+    check_type(n_homes, int, "the number of homes")
+    buckets, pool = (archive.in_place(f"{number}.{name}").view("<u8") for name in _PACKED)
+    return Packed(n_homes, buckets.reshape(-1, LINE), pool)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,8 +22,7 @@ from zpar_py.model.stage import Stage
 Input = str | Sequence[str] | Sentence
 
 
-@dataclass(frozen=True)
-class Run:
+class Run(NamedTuple):
     """The choices of one call of a model; `Model.pipe` describes them.
 
     The first `n_suppliers` stages add only what the input lacks. The others are what the model is
@@ -55,19 +55,36 @@ class Run:
                 return [[stand_in(error, inputs[0] if isinstance(inputs[0], Sentence) else None)]]
         return self(inputs[: len(inputs) // 2]) + self(inputs[len(inputs) // 2 :])
 
+    def in_columns(self, item: Batch | list[Sentence]) -> Batch | list[list[Sentence]]:
+        """For what a format's `read_batches` gives. A batch stays one if it can."""
+        if not isinstance(item, Batch):
+            return self([*item])
+        if self.finds_words or not item.is_raw:
+            with suppress(InputError):  # the sentences then meet it again, and tell whose it is
+                return self.annotate(item)
+        return self([*item.make_sentences()])
+
     def results(self, inputs: list[Input]) -> list[list[Sentence]]:
         sentences = list(map(as_sentence, inputs))
+        are_raw = [not (sentence.words or sentence.error) for sentence in sentences]
         if not self.finds_words:
-            for sentence in filter(_is_raw, sentences):
+            for sentence in compress(sentences, are_raw):
                 sentence.words = split_words(sentence.text or "")
-            return self.annotate(Batch.of(sentences)).results()
-        are_raw = list(map(_is_raw, sentences))
-        found = {}
-        for is_raw in set(are_raw):
-            batch = Batch.of([s for s, own in zip(sentences, are_raw) if own == is_raw])
-            batch.is_raw = is_raw
-            found[is_raw] = iter(self.annotate(batch).results())
+            return self.results_of(sentences, False)
+        if len(set(are_raw)) == 1:
+            return self.results_of(sentences, are_raw[0])
+        found = {
+            is_raw: iter(
+                self.results_of([s for s, own in zip(sentences, are_raw) if own == is_raw], is_raw)
+            )
+            for is_raw in (False, True)
+        }
         return [next(found[is_raw]) for is_raw in are_raw]
+
+    def results_of(self, sentences: list[Sentence], is_raw: bool) -> list[list[Sentence]]:
+        batch = Batch.of(sentences)
+        batch.is_raw = is_raw
+        return self.annotate(batch).results()
 
     def annotate(self, batch: Batch) -> Batch:
         batch.constraints, batch.backend = self.constraints, self.backend
@@ -86,6 +103,8 @@ class Run:
 
 def supply(stage: Stage, batch: Batch, wanted: Flags | bool, beam_size: int | None = None) -> Batch:
     """Run a stage on the sentences that are flagged."""
+    if wanted is False:
+        return batch
     if wanted is True or np.all(wanted):
         return stage.task.run(stage, batch, beam_size)
     if np.any(wanted):
@@ -112,7 +131,3 @@ def as_sentence(item: Input) -> Sentence:
         check_layers(item)
         return copy(item)
     return Sentence(list(item))
-
-
-def _is_raw(sentence: Sentence) -> bool:
-    return not (sentence.words or sentence.error)

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from zpar_py.data import annotation
-from zpar_py.data.arrays import Ints
+from zpar_py.data.arrays import Ints, sizes_of
 from zpar_py.data.batch import Batch
 from zpar_py.data.layers import Layer
+from zpar_py.data.twins import for_backend
 from zpar_py.data.wordlists.lexicon import Lexicon
 from zpar_py.engine.backends import Backend, get_backend
+from zpar_py.engine.packed import Packed, pack, unpack
 from zpar_py.engine.plan import make_plan
 from zpar_py.engine.problem import Decoded, Problem
 from zpar_py.engine.settings import SCALE, Search
@@ -32,13 +32,14 @@ MAX_KEPT_STEPS = 5_000  # a decoder that grew for a longer path gives its memory
 class Stage:
     """`training` records how the weights came about; nothing here reads it.
 
+    `stored` takes the weights in either form, and keeps only the packed one.
     `own_layers` names the word layers of the user's own that the templates may read.
     """
 
     task: Task
     templates: Templates
     search: Search
-    weights: Weights
+    stored: Weights | Packed
     backend: Backend
     training: dict[str, Any]
     lexicon: Lexicon | None = None
@@ -51,10 +52,19 @@ class Stage:
         known = [*task.known_columns(self.lexicon is not None), *self.own_layers]
         self.plan = make_plan(self.templates, task.layout, known)
         self.own_layers = [name for name in self.own_layers if name in self.plan.columns]
-        self.weights.check(task.layout.n_actions, self.plan.max_features)
+        n_actions, max_features = task.layout.n_actions, self.plan.max_features
+        if isinstance(self.stored, Weights):
+            self.stored.check(n_actions, max_features)
+            self.stored = for_backend(pack, self.backend.name)(self.stored, n_actions)
+        self.packed = self.stored
         self.extractor = self.backend.Extractor(self.plan)
-        self.table = self.backend.Table(task.layout.n_actions, self.weights)
+        self.table = self.backend.Table(n_actions, self.packed, max_features)
         self.idle_decoders: list[Decoder] = []
+
+    @property
+    def weights(self) -> Weights:
+        """They are unpacked anew each time, which is slow."""
+        return unpack(self.packed, self.task.layout.n_actions)
 
     @property
     def reads(self) -> set[Layer]:
@@ -75,14 +85,15 @@ class Stage:
 
     def decode(self, problem: Problem, search: Search, n_best: int = 1) -> Decoded:
         """A decoder of the stage's own search is kept, with its caches, for the next call."""
-        if search != self.search:
+        if search is not self.search and search != self.search:
             return self.decoder(search).decode(problem, n_best)
         try:
             decoder = self.idle_decoders.pop()
         except IndexError:  # asking first would race with other threads
             decoder = self.decoder(search)
         decoded = decoder.decode(problem, n_best)
-        if np.diff(decoded.paths.bounds).max(initial=0) <= MAX_KEPT_STEPS:
+        actions, bounds = decoded.paths
+        if len(actions) <= MAX_KEPT_STEPS or sizes_of(bounds).max() <= MAX_KEPT_STEPS:
             self.idle_decoders.append(decoder)
         return decoded
 

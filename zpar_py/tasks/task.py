@@ -26,6 +26,8 @@ from zpar_py.tasks.narrator import Narrator
 from zpar_py.tasks.presets import Preset
 from zpar_py.tasks.tagset import TagSet
 
+_SPELLED = frozenset(Spelling.COLUMNS)
+
 
 @dataclass(frozen=True)
 class Options:
@@ -201,11 +203,10 @@ class WordTask(Task):
         if lexicon and not set(names).isdisjoint(Lexicon.WORD_COLUMNS):
             own |= lexicon.word_columns(spelling)
         columns = np.empty((len(names), batch.bounds[-1]), np.int64)
-        for column, name in zip(columns, names):
+        spelling.fill(columns, names)
+        for number, name in enumerate(names):
             if name in own:
-                column[:] = own[name]
-            elif name in Spelling.COLUMNS:
-                column[:] = spelling.column(name)
-            else:
-                column[:] = annotation.column(batch, name)
+                columns[number] = own[name]
+            elif name not in _SPELLED:
+                columns[number] = annotation.column(batch, name)
         return Problem.of(columns, batch.bounds, self.choices(batch))

@@ -10,6 +10,7 @@ import numpy as np
 
 from zpar_py.data.arrays import Ints, Paths
 from zpar_py.data.sentence import Sentence
+from zpar_py.engine.packed import Packed
 from zpar_py.engine.weights import Weights
 from zpar_py.model.stage import Stage
 from zpar_py.tasks.task import Task
@@ -67,11 +68,9 @@ class _Fitting:
 
         self.checkpoint = None
         if trainer.checkpoints:
-            data: list[Any] = [
-                problem.columns,
-                *gold,
-                *(self.initial.weights if self.initial else ()),
-            ]
+            data: list[Any] = [problem.columns, *gold]
+            if self.initial:
+                data += [self.initial.packed.buckets, self.initial.packed.pool]
             settings = [stage.header(), learning, trainer.seed, dev]
             self.checkpoint = trainer.checkpoints.next(settings, data)
 
@@ -89,8 +88,10 @@ class _Fitting:
         (epoch, kept), totals, weights = facts, arrays[0], Weights(*arrays[1:5])
         weights.check(self.untrained.task.layout.n_actions, self.untrained.plan.max_features)
         self.learner.restore(weights, totals.reshape(len(weights.values)), epoch * len(self.sizes))
-        best = Weights(*arrays[5:]) if arrays[5:] else self.learner.average(self.learning.threshold)
-        self.best = self.stage(best, kept)
+        if arrays[5:]:
+            self.best = self.stage(Packed(int(arrays[5]), *arrays[6:]), kept)
+        else:
+            self.best = self.stage(self.learner.average(self.learning.threshold), kept)
         return epoch
 
     def run_epoch(self, epoch: int, order: Ints) -> None:
@@ -108,7 +109,7 @@ class _Fitting:
                 weights, totals = self.learner.export()
                 arrays: list[Any] = [totals, *weights]
                 if self.dev and self.best and self.best.training is not kept:
-                    kept, arrays = self.best.training, [*arrays, *self.best.weights]
+                    kept, arrays = self.best.training, [*arrays, *self.best.packed]
                 self.checkpoint.save([epoch, kept], arrays)
         self.trainer.say(f"{line} ({time.perf_counter() - began:.1f} s)")
 
@@ -120,8 +121,8 @@ class _Fitting:
                 bar.update(min(step, len(order) - first))
         return n_wrong
 
-    def stage(self, weights: Weights, record: dict[str, Any]) -> Stage:
-        return self.untrained.changed(weights=weights, training=record)
+    def stage(self, weights: Weights | Packed, record: dict[str, Any]) -> Stage:
+        return self.untrained.changed(stored=weights, training=record)
 
 
 def _shuffled(shuffler: np.random.RandomState, sizes: Ints, batch_size: int) -> Ints:

@@ -1,1 +1,1 @@
-"""What compiled code shares: buffers, and NumPy arrays as C pointers."""
+"""Compiled twins of the modules of the same names, and the memory that compiled code uses."""

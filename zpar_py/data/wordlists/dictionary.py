@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterable, Iterator
 
 import numpy as np
-import regex
 
 from zpar_py.data import unicode
 from zpar_py.data.arrays import Flags, Ints
@@ -19,7 +18,7 @@ MAX_LENGTH = 1000  # of an entry
 Entry = tuple[int, str, str]  # its number, its word, and its tag or BLANK
 
 _JIEBA_TAG = re.compile("[a-z]{1,4}")
-_CONTINUES_CLUSTER = regex.compile(r"[\p{GCB=Extend}\p{GCB=ZWJ}\p{GCB=SpacingMark}]")
+_CONTINUES_CLUSTER = r"[\p{GCB=Extend}\p{GCB=ZWJ}\p{GCB=SpacingMark}]"
 
 
 class Dictionary:
@@ -87,7 +86,7 @@ def _fault(word: str, tag: str, known: str) -> str | None:
     if not word.isalnum():
         if split_words(word) != [word]:
             return "can never match, as a word holds no whitespace; put a tab before a tag"
-        if _CONTINUES_CLUSTER.match(word):
+        if unicode.pattern(_CONTINUES_CLUSTER).match(word):
             return "can never match, as it starts inside a grapheme cluster"
     if len(word) > MAX_LENGTH:
         return f"is longer than the limit of {MAX_LENGTH:,} characters"

@@ -1,76 +1,64 @@
 """Hashed weights in one open-addressing table: the twin of `reference/weights.py`."""
 
-from libc.stdint cimport int32_t
+from libc.stdint cimport INT16_MIN, int64_t
 
+from zpar_py.data.native.arrays cimport address_of
 from zpar_py.engine.native.kernels cimport (
-    DENSE, EIGHT, FOUR, LIST, SHAPE_BITS, SLOTS, SPILLED, TWO, Bucket, Entry, home, padded
+    DENSE, LIST, SINGLE, SLOTS, SPILLED, Bucket, Entry, padded
 )
-from zpar_py.data.native.memory cimport allocate
-from zpar_py.engine.native.rows cimport (
-    MAX_POOL_SIZE, Row, place_of, shape_for, size_for, with_entry
-)
-
-from zpar_py.engine.native import packed
+from zpar_py.engine.native.rows cimport Row, entry_of, place_of, shape_of, size_for
 
 
 cdef class Table:
-    """Weights that have been checked, laid out for the search."""
+    """Reads packed weights where they lie, once they have been shown to be safe to read."""
 
-    def __init__(self, Py_ssize_t n_actions, weights):
-        self.n_actions, self.is_fixed = n_actions, True
-        self.owner = pack(weights, n_actions)
-        cdef const uint64_t[:, ::1] buckets = self.owner.buckets
-        cdef const uint64_t[::1] pool = self.owner.pool
-        self.n_buckets = buckets.shape[0]
-        self.rows = Rows(<Bucket*>&buckets[0, 0], self.owner.n_homes, NULL, padded(n_actions))
-        if pool.shape[0]:
-            self.rows.pool = <uint64_t*>&pool[0]
+    def __init__(self, Py_ssize_t n_actions, packed, Py_ssize_t max_features):
+        n_homes, buckets, pool = self.owner = packed
+        self.n_actions, self.is_fixed, self.n_buckets = n_actions, True, len(buckets)
+        if not 1 <= n_homes <= min(len(buckets), 2**32):
+            raise ValueError("the table of weights has too few buckets")
+        self.rows = Rows(
+            <Bucket*>address_of(buckets, 8, 8 * len(buckets)), n_homes, NULL, padded(n_actions)
+        )
+        if len(pool):
+            self.rows.pool = <uint64_t*>address_of(pool, 8, len(pool))
+        cdef int64_t largest = largest_weight(&self.rows, self.n_buckets, len(pool), n_actions)
+        if largest < 0:
+            raise ValueError("a size or an action is out of range")
+        if largest * max_features >= 2**31:
+            raise ValueError("the weights are too large to sum in 32 bits")
 
 
-def pack(weights, Py_ssize_t n_actions):
-    cdef const uint64_t[::1] keys = weights.keys
-    cdef const int32_t[::1] sizes = weights.sizes, actions = weights.actions
-    cdef const int32_t[::1] values = weights.values
-    cdef list scratch = []
-    cdef Entry* entries = <Entry*>allocate(scratch, n_actions * sizeof(Entry))
-    cdef unsigned char* shapes = <unsigned char*>allocate(scratch, keys.shape[0])
-    cdef Rows rows = Rows(NULL, packed.n_homes_for(keys.shape[0]), NULL, padded(n_actions))
-    cdef Py_ssize_t starts[SPILLED]
-    cdef Py_ssize_t i, j, first = 0, slot = -1, size = 0, shape
+cdef int64_t largest_weight(
+    const Rows* rows, Py_ssize_t n_buckets, Py_ssize_t pool_size, Py_ssize_t n_actions
+) noexcept nogil:
+    """The size of the largest weight, with any of 16 bits as their largest; -1 for damage."""
+    cdef Py_ssize_t n_used = 0, number, slot, room, length, i
+    cdef int64_t largest = -INT16_MIN
+    cdef const Bucket* bucket
+    cdef Entry entry
     cdef Row row
-    starts[:] = [0, 0, 0, 0, 0, 0]
-    with nogil:
-        for i in range(keys.shape[0]):
-            for j in range(sizes[i]):
-                entries[j] = Entry(actions[first + j], values[first + j])
-            shapes[i] = shape = shape_for(entries, sizes[i], rows.width)
-            starts[shape] += size_for(shape, sizes[i], rows.width)
-            slot = max(slot + 1, <Py_ssize_t>home(keys[i], rows.n_homes) * SLOTS)
-            first += sizes[i]
-    for shape in (DENSE, EIGHT, FOUR, TWO, LIST):  # so that no row needs to straddle cache lines
-        starts[shape], size = size, size + starts[shape]
-    if size > MAX_POOL_SIZE:
-        raise MemoryError("a stage can hold at most 4 GB of weights")
-
-    result = packed.Packed.zeros(rows.n_homes, max(slot, 0) // SLOTS + 1, size)
-    cdef uint64_t[:, ::1] buckets = result.buckets
-    cdef uint64_t[::1] pool = result.pool
-    rows.buckets, rows.pool = <Bucket*>&buckets[0, 0], &pool[0] if size else NULL
-    first, slot = 0, -1
-    with nogil:
-        for i in range(keys.shape[0]):
-            shape = shapes[i]
-            row = <Row>(starts[shape] << SHAPE_BITS | shape)
-            starts[shape] += size_for(shape, sizes[i], rows.width)
-            if shape == LIST:
-                (<Entry*>place_of(&rows, row))[0] = Entry(sizes[i], sizes[i])
-            for j in range(sizes[i]):
-                row = with_entry(&rows, row, j, Entry(actions[first + j], values[first + j]))
-            first += sizes[i]
-            j = home(keys[i], rows.n_homes)
-            slot = max(slot + 1, j * SLOTS)
-            rows.buckets[slot // SLOTS].keys[slot % SLOTS] = keys[i]
-            rows.buckets[slot // SLOTS].rows[slot % SLOTS] = row
-            if slot % SLOTS == 0 and slot > j * SLOTS:
-                rows.buckets[slot // SLOTS - 1].rows[<int>SLOTS] = SPILLED
-    return result
+    for number in range(n_buckets):
+        bucket = rows.buckets + number
+        row = bucket.rows[<int>SLOTS]
+        if row and (row != SPILLED or number == n_buckets - 1):
+            return -1
+        for slot in range(SLOTS):
+            row, length = bucket.rows[slot], 1 << shape_of(bucket.rows[slot])
+            if shape_of(row) != SINGLE:
+                room = pool_size - (place_of(rows, row) - rows.pool)
+                if shape_of(row) > LIST or room < 1:
+                    return -1
+                if shape_of(row) >= DENSE:
+                    length = (<Entry*>place_of(rows, row)).action if shape_of(row) == LIST else 0
+                n_used += size_for(shape_of(row), length, rows.width)
+                if length < 0 or size_for(shape_of(row), length, rows.width) > room:
+                    return -1
+                if n_used > pool_size:  # rows overlap, and could keep this loop going for long
+                    return -1
+            for i in range(length):
+                entry = entry_of(rows, row, i)
+                if not 0 <= entry.action < n_actions:
+                    return -1
+                largest = max(largest, entry.weight, -<int64_t>entry.weight)
+    return largest

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from zpar_py.data.arrays import Ints, Keys, bounds_of, places_of
+from zpar_py.engine.packed import Packed, unpack
 from zpar_py.engine.reference.features import Features
-from zpar_py.engine.weights import Weights
 
 if TYPE_CHECKING:
     from scipy import sparse
@@ -17,13 +17,16 @@ if TYPE_CHECKING:
 class Table:
     """The weights of features for each action."""
 
-    def __init__(self, n_actions: int, weights: Weights | None = None) -> None:
+    def __init__(self, n_actions: int, packed: Packed | None = None, max_features: int = 0) -> None:
+        """Raises ValueError if the sum of `max_features` weights could pass 32 bits."""
         from scipy import sparse  # slow to import, and needed only here
 
         self.new_matrix = sparse.csr_array
         self.rows: dict[int, int] = {}
         self.matrix = sparse.csr_array((0, n_actions), dtype=np.int64)
-        if weights is not None:
+        if packed is not None:
+            weights = unpack(packed, n_actions)
+            weights.check(n_actions, max_features)
             self.rows = {key: row for row, key in enumerate(weights.keys.tolist())}
             entries = (weights.values.astype(np.int64), weights.actions, bounds_of(weights.sizes))
             self.matrix = sparse.csr_array(entries, shape=(len(self.rows), n_actions))

@@ -73,7 +73,7 @@ class Segment(Task):
                 text = Characters(Strings.of([_spaced(s.words) for s in batch.sentences()]))
                 text.settle()
             else:
-                text = Characters(batch.texts, rules, self.whole_runs)
+                text = Characters(batch.texts, rules, self.whole_runs, batch.backend)
                 if dictionary:
                     dictionary.impose(text, self.is_spaced)
             batch.views["characters"] = text
@@ -93,8 +93,10 @@ class Segment(Task):
 
     def put_words(self, paths: Paths, batch: Batch) -> NDArray[np.int32]:
         """Returns the action that began each word."""
-        actions = np.delete(paths.actions, paths.bounds[1:] - 1)  # the closing steps
-        firsts = np.flatnonzero(actions != system.APP)
+        has_character = np.ones(len(paths.actions), np.bool_)
+        has_character[paths.bounds[1:] - 1] = False  # the closing steps
+        actions = paths.actions[has_character]
+        firsts = (actions != system.APP).nonzero()[0]
         if not batch.has_words():
             batch.put_words(*self.characters(batch).words(firsts))
         return actions.take(firsts)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from itertools import chain
 
 import numpy as np
@@ -19,20 +19,18 @@ from zpar_py.tasks.split.marks import EXPANDS, PART, SENTENCE
 
 def divide(paragraphs: Batch, marks: Labels, expansions: Mapping[str, list[str]]) -> Batch:
     """A batch of the sentences, whose texts tile those of the paragraphs."""
-    pieces, names = paragraphs.words, marks.vocabulary.names
-
-    def are(test: Callable[[str], bool]) -> Flags:
-        return np.array(list(map(test, names)), np.bool_).take(marks.numbers)
-
+    pieces = paragraphs.words
     opens = np.zeros(len(marks.numbers) + 1, np.bool_)
     if paragraphs.constraints.split_sentences:
-        opens[:-1] = are(lambda mark: mark.startswith(SENTENCE))
+        opens[:-1] = marks.where(lambda mark: mark.startswith(SENTENCE))
         opens[pieces.starts.searchsorted(_line_breaks(paragraphs.texts))] = True
     opens[paragraphs.bounds] = True
-    expanded = _expanded(paragraphs, np.flatnonzero(are(lambda m: m.endswith(EXPANDS))), expansions)
+    expanded = _expanded(
+        paragraphs, np.flatnonzero(marks.where(lambda m: m.endswith(EXPANDS))), expansions
+    )
     words, word_bounds = _words(pieces, expanded)
 
-    continues = are(PART.__eq__) & ~opens[:-1]
+    continues = marks.where(PART.__eq__) & ~opens[:-1]
     continues[1:] &= pieces.starts[1:] == pieces.stops[:-1]
     is_single = np.diff(word_bounds) == 1
     continues[1:] &= is_single[1:] & is_single[:-1]
@@ -82,10 +80,8 @@ def _words(pieces: Strings, expanded: dict[int, list[str]]) -> tuple[Strings, In
     counts[list(expanded)] = lengths(expanded.values())
     bounds = bounds_of(counts)
     places, _ = places_of(bounds, np.array(list(expanded)))
-    new = Strings.of(list(chain.from_iterable(expanded.values())))
-    starts, stops = np.repeat(pieces.starts, counts), np.repeat(pieces.stops, counts)
-    starts[places], stops[places] = new.starts + len(pieces.text), new.stops + len(pieces.text)
-    return Strings(pieces.text + new.text, starts, stops), bounds
+    repeated = pieces.take(np.repeat(np.arange(len(counts)), counts))
+    return repeated.replaced(places, list(chain.from_iterable(expanded.values()))), bounds
 
 
 def _sentences(paragraphs: Batch, opens: Flags) -> tuple[Batch, Ints]:

@@ -68,7 +68,7 @@ class Split(Labeller):
 
     def own_columns(self, batch: Batch, names: Sequence[str]) -> Mapping[str, ArrayLike]:
         """`space` is 1 for a piece that whitespace comes before, and for the first."""
-        text = batch.views.get("characters") or Characters(batch.texts)
+        text = batch.views.get("characters") or Characters(batch.texts, backend=batch.backend)
         starts = bounds_of(batch.words.stops - batch.words.starts)[:-1]
         return {"space": np.diff(text.places, prepend=-2).take(starts) > 1}
 

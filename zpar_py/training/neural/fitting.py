@@ -70,7 +70,7 @@ class _Training:
             is_greedy = self.scoring.objective == "local" and not self.scoring.error_states
             self.search = Search(trainer.beam_size or (1 if is_greedy else BEAM_SIZE))
             self.sparse = trainer.untrained(task, examples)[0].changed(search=self.search)
-        bare = self.sparse.changed(weights=Weights.none(), search=self.search, training={})
+        bare = self.sparse.changed(stored=Weights.none(), search=self.search, training={})
         self.training_data = TrainingData(bare, examples)
         scorer, objective, error_states, _ = self.scoring
         self.record = {"sentences": len(examples), "words": self.n_words, "scorer": scorer}
@@ -105,7 +105,7 @@ class _Training:
 
     def locally(self, network: Network) -> NeuralStage:
         """The network learns alone. If there are sparse weights, it then finds its own weight."""
-        is_alone = not len(self.sparse.weights.keys)
+        is_alone = not self.sparse.packed.n_keys
         is_final = is_alone and self.scoring.objective == "local"
         search = self.search if is_final else Search(1)
         stage = self.phase("local", self.training_data.bare, network, search)

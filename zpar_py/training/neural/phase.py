@@ -51,7 +51,7 @@ class Phase:
         self.trainer, self.training_data, self.dev = trainer, training_data, dev
         self.objective, self.schedule, self.start = objective, schedule, start
         weight = network.design.weight if network else WEIGHT
-        sparse = Sparse(start, weight) if len(start.weights.keys) else None
+        sparse = Sparse(start, weight) if start.packed.n_keys else None
         has_errors = objective == "local" and network is not None and network.design.error_states
         beams = lockstep_of(start, start.search)
         replay = lockstep_of(training_data.bare, Search(2 if has_errors else 1))
@@ -127,7 +127,7 @@ class Phase:
     def snapshot(self, record: dict[str, Any]) -> Stage:
         network, sparse = self.scorers.network, self.scorers.sparse
         weights = sparse.weights() if sparse else self.start.weights
-        stage = self.start.changed(weights=weights, training=record)
+        stage = self.start.changed(stored=weights, training=record)
         return NeuralStage(stage, deepcopy(network)) if network else stage
 
     def progress(self, epoch: int) -> tuple[Any, list[Any]]:

@@ -1,0 +1,98 @@
+"""Writes CoNLL-U straight from the columns of a batch. `conll_writer` defines the result."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+from zpar_py.data import layers
+from zpar_py.data.arrays import Flags, Ints, sizes_of
+from zpar_py.data.batch import Batch
+from zpar_py.data.columns import Labels, Multiwords, Numbers
+from zpar_py.data.sentence import BLANK
+from zpar_py.data.strings import Strings, are_words, interleave
+from zpar_py.data.twins import for_backend
+from zpar_py.formats.conll import NO_SPACE
+from zpar_py.formats.conll_batch_reader import LAYERS, word_ids
+
+_NOTHING = Strings.of([])
+_NO_MULTIWORDS = Multiwords(_NOTHING, _NOTHING.starts, _NOTHING.stops)
+_GAPS = Strings.of(["", " ", "\n"])
+_ROW_ENDS = Strings.of([f"{misc}{end}" for end in ("\n", "\n\n") for misc in (BLANK, NO_SPACE)])
+
+
+def write(batch: Batch, numbers: Iterator[int]) -> str | None:
+    """Takes one of `numbers` for each sentence. None if a value needs a closer look."""
+    join, check = for_backend(interleave, batch.backend), for_backend(are_words, batch.backend)
+    rest = batch.source and batch.source.pass_through
+    annotation = [_cells(batch.column(layer)) for layer in LAYERS]
+    new = annotation if isinstance(rest, Strings) else [batch.words, *annotation]
+    if batch.has(layers.ENTITIES) or not all(check(c) for c in new if isinstance(c, Strings)):
+        return None
+    middle = [piece for cells in annotation for piece in ("\t", cells)][1:]
+    n_words = int(batch.bounds[-1])
+    taken = list(islice(numbers, np.count_nonzero(sizes_of(batch.bounds))))
+    if isinstance(rest, Strings):
+        before = Strings(rest.text, rest.starts[:-1], rest.stops[:-1])
+        return join(n_words, [before, *middle]) + rest.text[rest.starts[-1] :]
+    if not n_words:
+        return ""
+    before, after = _surface(batch, taken)
+    ids = _cells(Numbers(word_ids(batch.bounds)))
+    return join(n_words, [before, ids, "\t", batch.words, "\t_\t", *middle, "\t_\t", after])
+
+
+def _cells(column: Labels | Numbers | None) -> Strings | str:
+    if isinstance(column, Numbers):
+        numerals = list(map(str, range(column.numbers.max(initial=0) + 1)))
+        return Strings.of(numerals).take(column.numbers)
+    return column.strings() if column else BLANK
+
+
+def _surface(batch: Batch, numbers: list[int]) -> tuple[Strings, Strings]:
+    """For each word's row: the comments and the range before it, and its MISC with its end."""
+    bounds, multiwords = batch.bounds, batch.column(layers.MULTIWORDS) or _NO_MULTIWORDS
+    is_last = np.zeros(bounds[-1], np.bool_)
+    is_last[bounds[bounds > 0] - 1] = True
+    firsts = np.flatnonzero(np.append(True, is_last[:-1]))
+    forms, is_part = _tokens(batch.words, multiwords)
+    has_text = batch.is_raw or batch.input_bounds is not None
+    touches = np.append(forms.stops[:-1] == forms.starts[1:], False) & has_text
+
+    gaps = _GAPS.take(np.where(is_last, 2, ~touches))
+    texts = for_backend(interleave, batch.backend)(len(is_last), [forms, gaps]).split("\n")
+    paragraphs = bounds if batch.input_bounds is None else bounds.take(batch.input_bounds)
+    opens = (np.isin(firsts, paragraphs) & has_text).tolist()
+    before = {
+        first: "# newpar\n" * is_new + f"# sent_id = {number}\n# text = {text}\n"
+        for first, is_new, number, text in zip(firsts.tolist(), opens, numbers, texts)
+    }
+    for first, row in _ranges(multiwords, word_ids(bounds), touches):
+        before[first] = before.get(first, "") + row
+    which = np.zeros(len(is_last), np.int64)
+    which[list(before)] = range(1, len(before) + 1)
+    row_ends = _ROW_ENDS.take(2 * is_last + (touches & ~is_part))
+    return Strings.of(["", *before.values()]).take(which), row_ends
+
+
+def _tokens(words: Strings, multiwords: Multiwords) -> tuple[Strings, Flags]:
+    """The words, but a multiword's first has its form and the others nothing; which those are."""
+    forms, firsts, stops = multiwords
+    owners = np.repeat(np.arange(len(firsts)), stops - firsts)
+    parts = np.arange(len(owners)) + (stops - (stops - firsts).cumsum()).take(owners)
+    tokens = Strings(words.text, words.starts.copy(), words.stops.copy())
+    tokens.starts[parts] = tokens.stops[parts] = forms.stops.take(owners)
+    tokens.starts[firsts] = forms.starts
+    is_part = np.zeros(len(words.starts), np.bool_)
+    is_part[parts] = True
+    return tokens, is_part
+
+
+def _ranges(multiwords: Multiwords, ids: Ints, touches: Flags) -> Iterator[tuple[int, str]]:
+    """Each multiword's row, and the word that it stands before."""
+    forms, firsts, stops = multiwords
+    for form, first, stop in zip(forms.tolist(), firsts.tolist(), stops.tolist()):
+        misc = NO_SPACE if touches[stop - 1] else BLANK
+        yield first, "\t".join([f"{ids[first]}-{ids[stop - 1]}", form, *BLANK * 7, misc]) + "\n"
