@@ -18,6 +18,19 @@ _SHOWN = {
     "tag": {"upos": "UPOS", "xpos": "XPOS"},
     "parse": {"uas": "UAS", "las": "LAS", "las_full": "full labels"},
 }
+_MAIN = {
+    "segment": ("F", "word_f1"),
+    "segtag": ("joint F", "xpos"),
+    "tag": ("UPOS", "upos"),
+    "constituents": ("F1", "bracket_f1"),
+    "ccg": ("LF", "lf"),
+}
+
+
+def main_score(model: Model, gold: list[Sentence]) -> tuple[str, float]:
+    """The name and the value of the one score that stands beside a model's speed."""
+    name, key = _MAIN.get(model.task, ("LAS", "las"))
+    return name, score(model, gold)[key]
 
 
 def score(model: Model, gold: list[Sentence]) -> dict[str, float]:

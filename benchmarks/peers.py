@@ -1,16 +1,17 @@
-"""Other programs, each used as its own documentation shows."""
+"""Other programs in memory, each in its fastest set-up: what can be built beforehand is."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import peer_models
 import pycrfsuite
 import rjieba as jieba_in_rust
 from corpora import unannotated
+from ltp_extension.perceptron import CWSModel
+from peer_commands import crf_features
 from processes import cost_of
 from recipes import Store
 from timing import Timer, timer
@@ -19,12 +20,17 @@ from ufal import udpipe as ufal
 import zpar_py
 from zpar_py import Sentence
 
+# The training file of the segmenters has only full-width letters and digits, and the test file
+# half-width ones. Our segmenter folds the two together itself.
+_FULL_WIDTH = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
+
 
 class Contender(NamedTuple):
     name: str
     timer: Timer
     score: float | None = None
     size: int | None = None  # of its input, if that is always its own
+    command: tuple[object, ...] = ()  # PEER, MODEL and BEAM for peer_commands.py
 
 
 def rjieba(gold: list[Sentence]) -> Contender:
@@ -33,69 +39,53 @@ def rjieba(gold: list[Sentence]) -> Contender:
     def job() -> list[list[str]]:
         return [jieba_in_rust.cut(line) for line in lines]
 
-    return Contender("rjieba", timer(job), zpar_py.evaluate(gold, map(Sentence, job()))["word_f1"])
+    score = zpar_py.evaluate(gold, map(Sentence, job()))["word_f1"]
+    return Contender("rjieba", timer(job), score, command=("rjieba",))
+
+
+def ltp(store: Store, gold: list[Sentence]) -> Contender:
+    path = peer_models.ltp(store)
+    model = CWSModel.load(str(path))
+    gold = [Sentence([word.translate(_FULL_WIDTH) for word in s.words]) for s in gold]
+    lines = unannotated("segment", gold)
+
+    def job() -> list[list[str]]:
+        return model.batch_predict(lines, False)  # on one thread
+
+    score = zpar_py.evaluate(gold, map(Sentence, job()))["word_f1"]
+    return Contender("LTP", timer(job), score, command=("ltp", path))
 
 
 def crfsuite(store: Store, gold: list[Sentence]) -> Contender:
-    path = store.folder / "crfsuite"
-    if not path.exists():
-        trainer = pycrfsuite.Trainer("ap", {"max_iterations": 10}, verbose=False)
-        for sentence in store.corpus("en_ewt").read("train"):
-            trainer.append(list(_crf_features(sentence.words)), sentence.upos)
-        trainer.train(str(path))
-    tagger = pycrfsuite.Tagger()
+    tagger, path = pycrfsuite.Tagger(), peer_models.crfsuite(store)
     tagger.open(str(path))
+    features = [pycrfsuite.ItemSequence(list(crf_features(s.words))) for s in gold]
 
     def job() -> list[list[str]]:
-        return [tagger.tag(list(_crf_features(sentence.words))) for sentence in gold]
+        return list(map(tagger.tag, features))
 
     tagged = [Sentence(sentence.words, upos=tags) for sentence, tags in zip(gold, job())]
-    return Contender("CRFsuite", timer(job), zpar_py.evaluate(gold, tagged)["upos"])
+    score = zpar_py.evaluate(gold, tagged)["upos"]
+    return Contender("CRFsuite", timer(job), score, command=("crfsuite", path))
 
 
-def _crf_features(words: list[str]) -> Iterator[list[str]]:
-    lower = ["<s>", "<s>", *(word.lower() for word in words), "</s>", "</s>"]
-    for i, word in enumerate(words, 2):
-        yield [
-            f"w={word}",
-            f"case={word.istitle()} {word.isupper()} {word.isdigit()} {'-' in word}",
-            *(f"w{offset}={lower[i + offset]}" for offset in range(-2, 3)),
-            *(f"prefix={lower[i][:length]}" for length in range(1, 5)),
-            *(f"suffix={lower[i][-length:]}" for length in range(1, 5)),
-        ]
+def udpipe(store: Store, gold: list[Sentence], beam_size: int) -> Contender:
+    path, options = peer_models.udpipe(store), f"beam_search={beam_size}"
+    model = ufal.Model.load(str(path))
+    sentences = peer_models.udpipe_sentences(store, unannotated("parse", gold))
 
+    def job() -> list[bool]:
+        return [model.parse(sentence, options) for sentence in sentences]
 
-def udpipe(store: Store, beam_size: int) -> Contender:
-    """The parser alone. It has no score, as one iteration of training is enough only for timing."""
-    model, sentences = _udpipe_model(store), _udpipe_sentences(store, "test")
-    options = f"beam_search={beam_size}"
-    job = timer(lambda: [model.parse(sentence, options) for sentence in sentences])
-    n_words = sum(len(sentence.words) - 1 for sentence in sentences)  # each has a root word
-    return Contender(f"UDPipe, beam {beam_size}", job, size=n_words)
+    def parsed(sentence: Any) -> Sentence:
+        _root, *words = sentence.words
+        heads, labels = [word.head for word in words], [word.deprel for word in words]
+        return Sentence([word.form for word in words], heads=heads, labels=labels)
 
-
-@cache
-def _udpipe_model(store: Store) -> Any:
-    path = store.folder / "udpipe"
-    if not path.exists():
-        corpus, error = ufal.Sentences(_udpipe_sentences(store, "train")), ufal.ProcessingError()
-        settings = "none", "none", "iterations=1"  # of the tokeniser, the tagger and the parser
-        model = ufal.Trainer.train("morphodita_parsito", corpus, ufal.Sentences(), *settings, error)
-        if error.occurred():
-            raise RuntimeError(error.message)
-        path.write_bytes(model)
-    return ufal.Model.load(str(path))
-
-
-def _udpipe_sentences(store: Store, split: str) -> list[Any]:
-    path = store.folder / "udpipe.conllu"
-    zpar_py.write(store.corpus("en_ewt").read(split), path)
-    reader = ufal.InputFormat.newConlluInputFormat()
-    reader.setText(path.read_text("utf-8"))
-    sentences = []
-    while reader.nextSentence(sentence := ufal.Sentence()):
-        sentences.append(sentence)
-    return sentences
+    job()
+    score = zpar_py.evaluate(gold, map(parsed, sentences))["las"]
+    name, command = f"UDPipe, beam {beam_size}", ("udpipe", path, beam_size)
+    return Contender(name, timer(job), score, sum(map(len, gold)), command)
 
 
 def spacy(paragraphs: list[str]) -> list[Contender]:

@@ -54,11 +54,12 @@ CCG = [Recipe("ccg", preset, "en_ccgbank_sample", has_candidates=True) for prese
 
 @dataclass(frozen=True)
 class Store:
-    """The corpora, and the folder where trained models are kept."""
+    """The corpora, the folder where trained models are kept, and the programs that train them."""
 
     data: Path
     folder: Path
     n_seeds: int = 3
+    scripts: Path = ZPAR_PY.parent
 
     def corpus(self, name: str) -> Corpus:
         return Corpus(self.data, name)
@@ -74,7 +75,7 @@ class Store:
             if recipe.templates:
                 path.with_suffix(".txt").write_text(recipe.templates)
                 arguments += ["--templates", path.with_suffix(".txt")]
-            cost = cost_of(ZPAR_PY, "train", *arguments, "-o", path)
+            cost = cost_of(self.scripts / "zpar-py", "train", *arguments, "-o", path)
             path.with_suffix(".json").write_text(json.dumps(cost))
         return path
 

@@ -25,8 +25,6 @@ NARROWER = PARSER.with_options("--beam 8 --epochs 6")
 # Semantic Analysis, part 5. The last column says whether our corpus is the one that it was had on.
 ROWS = [
     (recipes.SEGMENT[0], "word_f1", "95.1", "same test file, nearly the same training data"),
-    (recipes.SEGTAG[0], "xpos", "", "no checked figure"),
-    (recipes.FINE_TAG[0], "xpos", "", "no checked figure"),
     (PARSER, "uas", "92.90", "other corpus"),
     (PARSER, "las_full", "91.80", "other corpus"),
     (BRIEF, "bracket_f1", "90.4", "a tenth of the data, for 8 epochs"),

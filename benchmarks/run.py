@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable
+from importlib import import_module
 from pathlib import Path
 
 import accuracy
+import against
 import family
 import networks
 import production
@@ -37,17 +39,17 @@ TABLES: dict[str, Callable[[Store], Iterable[Row]]] = {
     "groups": reproduce.groups,
 }
 STUDIES = ["beams", "updates", "groups"]
-SETS = {"reproduce": ["published", *STUDIES], "all": ["speed", "entities", *TABLES]}
+SETS = {"reproduce": ["published", *STUDIES], "all": ["speed", "commands", "entities", *TABLES]}
 
 
 def _rows(name: str, options: Namespace) -> list[Row]:
     """The modules that need the `bench` extra are imported only where they are used."""
     store = Store(options.data, options.models, options.seeds)
     picture = (report.DOCS if options.publish else store.folder) / f"{name}.png"
-    if name == "entities":
-        import entities
-
-        return list(entities.table(store))
+    if name == "against":
+        return list(against.table(store, options.against))
+    if name in ("commands", "entities"):
+        return list(import_module(name).table(store))
     if name not in ("speed", *STUDIES):
         return list(TABLES[name](store))
     import plot
@@ -68,6 +70,7 @@ def main() -> None:
     add("tables", metavar="TABLE", nargs="*", help=f"of {', '.join(known)} (default: all)")
     add("--models", type=Path, default=Path(__file__).with_name("models"), help="their folder")
     add("--seeds", type=int, choices=range(1, 11), metavar="N", default=3, help="default: 3")
+    add("--against", metavar="COMMIT", help="install that commit, and race it as one more peer")
     add("--publish", action="store_true", help="write the tables and the plots into the docs")
     add(
         "--zpar",
@@ -85,7 +88,8 @@ def main() -> None:
         parser.error(f"{options.data} is not a folder")
 
     options.models.mkdir(parents=True, exist_ok=True)
-    for name in (name for word in options.tables or ["all"] for name in SETS.get(word, [word])):
+    asked = options.tables + ["against"] * bool(options.against) or ["all"]
+    for name in (name for word in asked for name in SETS.get(word, [word])):
         text = report.table(_rows(name, options))
         print(f"## {name}\n\n{text}", flush=True)
         if options.publish:

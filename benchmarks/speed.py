@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import peers
 import recipes
-from accuracy import score
+from accuracy import main_score
 from corpora import paragraphs, unannotated
 from peers import Contender
 from recipes import Recipe, Store
@@ -16,15 +16,6 @@ from timing import interleaved, ratios, timer
 
 import zpar_py
 from zpar_py import Model, Sentence
-
-_METRICS = {
-    "segment": "word_f1",
-    "segtag": "xpos",
-    "tag": "upos",
-    "parse": "las",
-    "constituents": "bracket_f1",
-    "ccg": "lf",
-}
 
 
 class Race(NamedTuple):
@@ -52,28 +43,35 @@ def races(store: Store, zpar: Sequence[Sequence[str]]) -> list[Race]:
     english, segmented, tagged = (
         store.corpus(name).read("test") for name in ("en_ewt", "zh_pku_seg", "zh_pku_pos")
     )
-    udpipe = peers.udpipe(store, 5)
+    greedy, udpipe = (peers.udpipe(store, english, beam_size) for beam_size in (1, 5))
+    ruler = greedy._replace(score=None)  # for the tasks that it does not do
     embedded = [_contender("embedded `en`, raw text", zpar_py.load("en"), english)]
     return [
-        race("Segmentation", "F", recipes.SEGMENT, peers.rjieba(segmented)),
+        race(
+            "Segmentation",
+            "F",
+            recipes.SEGMENT,
+            peers.rjieba(segmented),
+            peers.ltp(store, segmented),
+        ),
         race("Joint tagging", "joint F", recipes.SEGTAG, peers.rjieba(tagged)._replace(score=None)),
         race("Tagging", "UPOS", recipes.TAG, peers.crfsuite(store, english)),
-        race("Parsing", "LAS", recipes.PARSE, udpipe, peers.udpipe(store, 1)),
-        race("Constituents", "F1", recipes.CONSTITUENTS[1:], udpipe),
-        race("CCG", "LF", recipes.CCG[1:], udpipe),
+        race("Parsing", "LAS", recipes.PARSE, greedy, udpipe),
+        race("Constituents", "F1", recipes.CONSTITUENTS[1:], ruler),
+        race("CCG", "LF", recipes.CCG[1:], ruler),
         _run(
             "Text to trees",
             "LAS",
             english,
             False,
             embedded,
-            [udpipe, *peers.spacy(paragraphs(english))],
+            [ruler, *peers.spacy(paragraphs(english))],
         ),
     ]
 
 
 def rows(finished: list[Race]) -> Iterator[Row]:
-    yield "Model", "Score", "Thousands a second", "Times the speed of"
+    yield "Model", "Score", "Speed, in thousands per second", "Speed relative to"
     for race in finished:
         for contender in race.ours + race.theirs:
             rates = race.rates[contender.name]
@@ -92,7 +90,7 @@ def rows(finished: list[Race]) -> Iterator[Row]:
 def _contender(name: str, model: Model, gold: list[Sentence]) -> Contender:
     inputs = unannotated(model.task, gold)
     job = timer(lambda: list(model.pipe(inputs)))
-    return Contender(name, job, score(model, gold)[_METRICS.get(model.task, "las")])
+    return Contender(name, job, main_score(model, gold)[1])
 
 
 def _run(

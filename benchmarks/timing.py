@@ -23,10 +23,12 @@ def timer(job: Callable[[], object], clock: Callable[[], float] = time.process_t
     return seconds
 
 
-def interleaved(timers: Sequence[Timer]) -> list[list[float]]:
-    """Each timer's seconds in each round. A first round, which fills lazy tables, is left out."""
-    rounds = [[timer() for timer in timers] for _ in range(1 + N_ROUNDS)]
-    return [list(seconds) for seconds in zip(*rounds[1:])]
+def interleaved(
+    timers: Sequence[Timer], n_rounds: int = N_ROUNDS, warm_up: bool = True
+) -> list[list[float]]:
+    """Each timer's seconds in each round. A round to warm up, filling lazy tables, is left out."""
+    rounds = [[timer() for timer in timers] for _ in range(warm_up + n_rounds)]
+    return [list(seconds) for seconds in zip(*rounds[warm_up:])]
 
 
 def ratios(numerators: Sequence[float], denominators: Sequence[float]) -> list[float]:

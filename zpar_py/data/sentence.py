@@ -71,7 +71,7 @@ class Sentence:
     score : float or None
         The model's score, where `nbest` or `confidence` was asked for.
     confidence : list of float or None
-        From 0 to 1, for each word with all its annotation.
+        For each word, from 0 to 1: how sure the model is that all its annotation is right.
     nbest : list of Sentence or None
         Distinct analyses, best first. The first is this one.
     error : str or None

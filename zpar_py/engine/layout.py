@@ -11,8 +11,9 @@ from functools import cached_property
 class Layout:
     """The actions of a system, and the names that templates use for the fields of its states.
 
-    Actions are numbered with the bare moves first, then the labelled actions of each move in turn.
-    A move that has labels is never taken bare; its number holds the weight that they all share.
+    The first action numbers are the moves without a label, such as ``LEFT``. After them come the
+    labelled actions of each move in turn, such as ``LEFT(nsubj)``. A move that has labels is never
+    taken without one; its own number holds the weight that its labelled actions share.
 
     Attributes
     ----------
@@ -33,8 +34,8 @@ class Layout:
     spans : mapping of str to (int, int)
         Two fields that hold a start and a stop. A template fires once for each token between.
     implied : mapping of int to sequence of int
-        Fields whose value, within a sentence, follows from some others. States are told apart by
-        those others, which may be fewer.
+        Fields whose value, within a sentence, follows from some others, as the start of the last
+        word follows from its end and its length. The cache then compares only those others.
     branches : bool
         Whether the system defines `branch` and `enter`.
     """
@@ -61,12 +62,12 @@ class Layout:
         return range(first, first + len(self.moves[move]))
 
     def step(self, action: int, branch: int) -> int:
-        """The one number by which oracles and results give an action that is taken in a branch."""
+        """An action and the branch that takes it, as one number. Oracles and results use these."""
         return branch * self.n_actions + action
 
     @cached_property
     def n_actions(self) -> int:
-        """How many there are, with the bare moves."""
+        """The number of actions, counting each move without a label as one."""
         return len(self.move_of())
 
     @cached_property

@@ -75,7 +75,7 @@ class System:
 
     @classmethod
     def labels(cls, corpus: list[Sentence]) -> dict[str, list[str]]:
-        """The labels of the moves that take them from the training data."""
+        """For each move whose labels depend on the corpus, those labels. Training calls this."""
         return {}
 
     def oracle(self, sentence: Sentence) -> list[int]:

@@ -123,7 +123,8 @@ def write(
     format : str, optional
         A format of docs/formats.md. By default it follows from the extension.
     on_error : callable, optional
-        Is given the error of each result that the format cannot hold, whose place is then kept.
+        Is given the error of each result that the format cannot hold. A placeholder is written
+        instead, so that the output stays in step with the input.
 
     Raises
     ------

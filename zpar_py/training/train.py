@@ -74,16 +74,17 @@ def train(
     preset : {"default", "paper", "fast"}, optional
         The best balance, the published model, or more speed for a little accuracy.
     beam_size, epochs : int, optional
-        In place of the preset's.
+        The width of the beam, and the number of passes over the corpus. By default the preset's.
     update : {"early", "max-violation", "full"}, optional
-        Likewise, the perceptron's update rule.
+        The perceptron's update rule. By default the preset's.
     seed : int
-        Of the shuffle. The same data, options and seed give the same bytes in the model file.
+        Decides the order of the sentences. The same data, options and seed give the same file.
     tags : str or sequence of str, optional
         The columns that a tagger predicts and a parser reads, of ``upos``, ``xpos`` and ``feats``.
         By default the first two, where the corpus fills them.
     closed_tags : str or sequence of str, optional
-        For ``segtag``, the tags that take no new words. By default they are found from the corpus.
+        For ``segtag``, tags that only words seen with them in training may have, such as those
+        of particles. By default they are found from the corpus.
     lexicon : iterable of str, optional
         Entries of the form ``word [frequency] [tag]``, which templates can read, and which are
         stored in the model. The presets of segmenters, taggers and ``entities`` do read them.
@@ -95,7 +96,8 @@ def train(
         For ``compress``, ``entities`` and your own system: a pipeline whose layers give features,
         and which becomes part of the model. For ``compress``, by default the embedded ``en``.
     scorer : {"sparse", "feedforward", "recurrent", "combined"}, optional
-        Of the last stage. All but the first need the extra ``neural``; see docs/neural.md.
+        What scores the actions of the last stage. All but ``sparse`` are networks, which need the
+        extra ``neural``; see docs/neural.md.
     objective : {"local", "global", "perceptron", "violation", "expected-f1"}, optional
         By default ``perceptron`` for the sparse scorer, and else ``local``.
     error_states : bool
@@ -110,7 +112,8 @@ def train(
     resume : bool
         Go on from `checkpoint`. The model is the same as from an unbroken run.
     threads : int
-        Only a network depends on it. The ``paper`` presets can use only one.
+        A sparse model is the same with any number; a network may differ. The ``paper`` presets
+        update after each sentence, so they gain nothing from more than one.
     backend : {"cython", "numpy"}
     quiet : bool
         Show no progress on standard error.

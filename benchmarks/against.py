@@ -1,0 +1,77 @@
+"""This installation beside an earlier commit, each with the models that it trains itself."""
+
+from __future__ import annotations
+
+import filecmp
+import subprocess
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import recipes
+from accuracy import main_score
+from processes import cost_of
+from recipes import Store
+from report import Row, spread
+from texts import input_for
+from timing import interleaved, ratios
+
+HERE = Path(__file__).parent
+# Characters of raw text: some seconds of work for each model.
+WORK = [
+    *zip(recipes.SEGMENT, (3_000_000, 7_000_000, 7_000_000)),
+    *zip(recipes.SEGTAG[:2], (1_000_000, 3_000_000)),
+    (recipes.TAG[0], 15_000_000),
+    *zip(recipes.PARSE, (750_000, 2_500_000, 5_000_000)),
+]
+N_ROUNDS = 3
+
+
+def installed(store: Store, commit: str) -> Store:
+    """A store for the models of `commit`, which is first installed in an environment of its own."""
+    folder = store.folder.absolute() / f"commit-{commit}"
+    scripts = folder / "environment" / "bin"
+    if not (scripts / "zpar-py").exists():
+        folder.mkdir(exist_ok=True)
+        run = partial(subprocess.run, cwd=HERE.parent, check=True)
+        run(["git", "archive", "--prefix=source/", "-o", folder / "source.tar.gz", commit])
+        run([sys.executable, "-m", "venv", scripts.parent])
+        run([scripts / "pip", "install", "-q", folder / "source.tar.gz"])
+    return replace(store, folder=folder, scripts=scripts)
+
+
+def table(ours: Store, commit: str) -> Iterator[Row]:
+    """For `paper` and `en`, both run the earlier commit's model file."""
+    theirs = installed(ours, commit)
+    yield "Model", "Speed in memory", "Speed of the command", "Result"
+    for recipe, size in WORK:
+        old = theirs.path(recipe)
+        new = old if recipe.preset == "paper" else ours.path(recipe)
+        *speeds, output = _race(ours, new, theirs, old, input_for(ours, recipe.task, size))
+        if new != old:
+            gold = ours.corpus(recipe.corpus).read("test")
+            output = "{} {:.2f}".format(*main_score(ours.load(recipe), gold))
+            output += f", against {main_score(theirs.load(recipe), gold)[1]:.2f}"
+        yield recipe.title, *speeds, output
+    english = next(theirs.scripts.parent.rglob("pretrained/en.zpar"))
+    raw = input_for(ours, "pipeline", 1_500_000)
+    yield f"the `en` of {commit}, raw text", *_race(ours, english, theirs, english, raw)
+
+
+def _race(ours: Store, new: Path, theirs: Store, old: Path, path: Path) -> Row:
+    def in_memory(store: Store, model: Path) -> float:
+        command = store.scripts / "python", HERE / "in_memory.py", model, path
+        return float(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+
+    def command(store: Store, model: Path) -> float:
+        output = store.folder / "output"
+        return cost_of(store.scripts / "zpar-py", "run", model, path, "-o", output).seconds
+
+    speeds = []
+    for job in (in_memory, command):
+        timers = partial(job, theirs, old), partial(job, ours, new)
+        speeds.append(spread(ratios(*interleaved(timers, N_ROUNDS, warm_up=False)), ".2f"))
+    is_same = filecmp.cmp(ours.folder / "output", theirs.folder / "output", shallow=False)
+    return *speeds, "the same output" if is_same else "another output"

@@ -1,0 +1,70 @@
+"""The peers' models. Each is trained once, on the same files as ours, and kept."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import pycrfsuite
+from ltp_extension import perceptron
+from peer_commands import crf_features
+from recipes import Store
+from ufal import udpipe as ufal
+
+import zpar_py
+from zpar_py import Sentence
+
+N_EPOCHS = 10
+# Like our parser, it reads both tag columns, and neither lemmas nor features.
+_UDPIPE_PARSER = f"iterations={N_EPOCHS};embedding_xpostag=20;embedding_feats=0"
+
+
+def ltp(store: Store) -> Path:
+    path, text = store.folder / "ltp.bin", store.folder / "ltp.txt"
+    if not path.exists():
+        corpus = store.corpus("zh_pku_seg")
+        sentences = [*corpus.read("train"), *corpus.read("dev")]
+        text.write_text("".join(" ".join(s.words) + "\n" for s in sentences), "utf-8")
+        trainer = perceptron.CWSTrainer()
+        trainer.load_train_data(str(text))
+        trainer.epoch, trainer.verbose = N_EPOCHS, False
+        trainer.algorithm = perceptron.Algorithm("AP", 1)
+        trainer.train().save(str(path))
+    return path
+
+
+def crfsuite(store: Store) -> Path:
+    path = store.folder / "crfsuite"
+    if not path.exists():
+        trainer = pycrfsuite.Trainer("ap", {"max_iterations": N_EPOCHS}, verbose=False)
+        for sentence in store.corpus("en_ewt").read("train"):
+            trainer.append(list(crf_features(sentence.words)), sentence.upos)
+        trainer.train(str(path))
+    return path
+
+
+def udpipe(store: Store) -> Path:
+    """The parser alone. It keeps the iteration that is best on the development file."""
+    path = store.folder / "udpipe"
+    if not path.exists():
+        train, dev = (
+            ufal.Sentences(udpipe_sentences(store, store.corpus("en_ewt").read(split)))
+            for split in ("train", "dev")
+        )
+        error, settings = ufal.ProcessingError(), ("none", "none", _UDPIPE_PARSER)
+        model = ufal.Trainer.train("morphodita_parsito", train, dev, *settings, error)
+        if error.occurred():
+            raise RuntimeError(error.message)
+        path.write_bytes(model)
+    return path
+
+
+def udpipe_sentences(store: Store, sentences: list[Sentence]) -> list[Any]:
+    path = store.folder / "udpipe.conllu"
+    zpar_py.write(sentences, path)
+    reader = ufal.InputFormat.newConlluInputFormat()
+    reader.setText(path.read_text("utf-8"))
+    found = []
+    while reader.nextSentence(sentence := ufal.Sentence()):
+        found.append(sentence)
+    return found
