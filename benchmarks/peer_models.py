@@ -15,8 +15,11 @@ import zpar_py
 from zpar_py import Sentence
 
 N_EPOCHS = 10
-# Like our parser, it reads both tag columns, and neither lemmas nor features.
-_UDPIPE_PARSER = f"iterations={N_EPOCHS};embedding_xpostag=20;embedding_feats=0"
+# Like our parser, it reads both tag columns, and neither lemmas nor features. It learns from its
+# dynamic oracle alone, as the search-based one beside it makes training take over an hour.
+_UDPIPE_PARSER = (
+    f"iterations={N_EPOCHS};embedding_xpostag=20;embedding_feats=0;structured_interval=0"
+)
 
 
 def ltp(store: Store) -> Path:

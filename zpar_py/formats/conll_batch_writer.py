@@ -33,7 +33,7 @@ def write(batch: Batch, numbers: Iterator[int]) -> str | None:
         return None
     middle = [piece for cells in annotation for piece in ("\t", cells)][1:]
     n_words = int(batch.bounds[-1])
-    taken = list(islice(numbers, np.count_nonzero(sizes_of(batch.bounds))))
+    taken = list(islice(numbers, int(np.count_nonzero(sizes_of(batch.bounds)))))
     if isinstance(rest, Strings):
         before = Strings(rest.text, rest.starts[:-1], rest.stops[:-1])
         return join(n_words, [before, *middle]) + rest.text[rest.starts[-1] :]

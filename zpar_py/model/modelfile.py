@@ -32,7 +32,8 @@ def write(
     arrays: dict[str, Bytes] = {}
     sparse: dict[str, Bytes] = {}
     homes = [weights.n_homes for weights in stages if isinstance(weights, Packed)]
-    for number, weights in enumerate(stages):
+    both_kinds: Sequence[Weights | Packed] = stages
+    for number, weights in enumerate(both_kinds):
         if isinstance(weights, Packed):
             own = {name: getattr(weights, name).ravel().view(np.uint8) for name in _PACKED}
         else:

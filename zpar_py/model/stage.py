@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from zpar_py.data import annotation
@@ -102,7 +103,9 @@ class Stage:
         return self.decoder(self.search).action_scores(self.encode(batch))
 
     def decoder(self, search: Search) -> Decoder:
-        return self.backend.Decoder(self.system, self.extractor, self.table, search, SCALE)
+        # With `self.system`, a kept decoder would make a cycle, and delay freeing the weights.
+        system = partial(self.task.system, self.backend.name)
+        return self.backend.Decoder(system, self.extractor, self.table, search, SCALE)
 
     def system(self) -> System:
         return self.task.system(self.backend.name)

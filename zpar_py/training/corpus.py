@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -33,12 +34,21 @@ def sentences_of(corpus: Corpus, role: str, takes_raw_text: bool) -> list[Senten
     for sentence in flatten(corpus):
         if sentence.words or (takes_raw_text and split_words(sentence.text or "")):
             check_layers(sentence)
-            sentences.append(copy(sentence))
+            sentences.append(_compact(sentence))
         elif sentence.text and not sentence.text.isspace():
             raise InputError(f"{locate(sentence)}: {role} data needs words, not raw text")
     if not sentences:
         raise InputError(f"the {role} data holds no sentences")
     return sentences
+
+
+def _compact(sentence: Sentence) -> Sentence:
+    """A copy whose strings are shared with other sentences, which saves much memory."""
+    sentence = copy(sentence)
+    for layer in (layers.WORDS, *layers.TAGS, layers.LABELS):
+        if values := sentence.get(layer):
+            sentence.set(layer, list(map(sys.intern, map(str, values))))
+    return sentence
 
 
 def annotated_by(parser: Model, sentences: list[Sentence], threads: int) -> list[Sentence]:

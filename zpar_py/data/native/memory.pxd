@@ -1,7 +1,7 @@
 cdef class Buffer:
     cdef void* data
     cdef size_t size
-    cdef object owner
+    cdef char* address
 
     cdef int grow(self, size_t size) except -1 nogil
 
