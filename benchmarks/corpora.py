@@ -9,8 +9,7 @@ from typing import Any
 import zpar_py
 from zpar_py import Sentence
 from zpar_py.cli.paths import with_candidates
-from zpar_py.formats.conll import starts_paragraph
-from zpar_py.tasks.split.passages import running_text
+from zpar_py.tasks.split.passages import paragraphs
 
 # The extension and the format of the corpora that are not in CoNLL-U.
 _FILES = {
@@ -31,7 +30,6 @@ _FILES = {
     "ctb5": ("mrg", "brackets"),
 }
 CANDIDATES = "supertags.txt"
-SENTENCES_PER_PARAGRAPH = 5  # for treebanks that mark no paragraphs
 
 
 @dataclass(frozen=True)
@@ -53,15 +51,6 @@ class Corpus:
         if self.format == "auto":
             sentences = with_candidates(sentences, [str(self.path(split, CANDIDATES))], "utf-8")
         return [sentence for sentence in sentences if sentence.words or sentence.text]
-
-
-def paragraphs(sentences: list[Sentence]) -> list[str]:
-    """The raw text of a treebank, as a user would bring it."""
-    starts = [i for i, sentence in enumerate(sentences) if i == 0 or starts_paragraph(sentence)]
-    if len(starts) == 1:
-        starts = list(range(0, len(sentences), SENTENCES_PER_PARAGRAPH))
-    stops = [*starts[1:], len(sentences)]
-    return [running_text(sentences[first:stop]).strip() for first, stop in zip(starts, stops)]
 
 
 def unannotated(task: str, gold: list[Sentence]) -> list[Any]:

@@ -158,3 +158,37 @@ def score(model):
             for s in gold
         ]
     return evaluate(gold, model.pipe(inputs))[METRICS[model.task]]
+
+
+STEMS = [a + b + c for a in ("k", "m", "pr", "st") for b in "aiou" for c in ("l", "nd", "rk")]
+
+
+def inflected(n, stems=STEMS[::2], seed=0):
+    """Sentences such as "Ka kalim prondat.", with lemmas, features and multi-word tokens.
+
+    The subject's number shows on the article, and a token in "-que" holds that word too.
+    """
+    chance = random.Random(seed)
+    sentences = []
+    for _ in range(n):
+        noun, verb, other = (chance.choice(stems) for _ in range(3))
+        number, article = chance.choice([("Sing", "Ka"), ("Plur", "Kes")])
+        rows = [
+            (article, "ka", "DET", f"Number={number}", 2, "det"),
+            (noun + "im", noun + "us", "NOUN", f"Case=Nom|Number={number}", 3, "nsubj"),
+            (verb + "at", verb + "are", "VERB", "_", 0, "root"),
+        ]
+        text, multiwords = " ".join(row[0] for row in rows), None
+        if chance.random() < 0.5:
+            rows.append((other + "o", other + "us", "NOUN", "Case=Dat|Number=Sing", 3, "obl"))
+            rows.append(("que", "que", "CCONJ", "_", 4, "cc"))
+            text, multiwords = f"{text} {other}oque", [(3, 5, f"{other}oque")]
+        words, lemmas, upos, feats, heads, labels = map(
+            list, zip(*rows, (".", ".", "PUNCT", "_", 3, "punct"))
+        )
+        sentences.append(
+            Sentence(
+                words, upos, None, feats, heads, labels, text + ".", 0, multiwords, lemmas=lemmas
+            )
+        )
+    return sentences

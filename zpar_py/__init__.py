@@ -4,20 +4,26 @@ The names below are the public interface. Submodules are private and may change,
 `zpar_py.integrations.spark`.
 """
 
-from zpar_py.data.layers import Layer
-from zpar_py.data.phrases import Node
-from zpar_py.data.sentence import Sentence
-from zpar_py.engine.layout import Layout
-from zpar_py.engine.system import System
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING
+
 from zpar_py.errors import BackendError, InputError, ModelError, ZparError
-from zpar_py.explain.search import explain
-from zpar_py.formats.registry import read, write
-from zpar_py.metrics.comparison import compare
-from zpar_py.metrics.evaluation import evaluate
-from zpar_py.model.loading import load
-from zpar_py.model.model import Model
-from zpar_py.training.conformance import check_system
-from zpar_py.training.train import train
+from zpar_py.lazy import Imported as _Imported
+
+if TYPE_CHECKING:
+    from zpar_py.data.layers import Layer
+    from zpar_py.data.phrases import Node
+    from zpar_py.data.sentence import Sentence
+    from zpar_py.engine.layout import Layout
+    from zpar_py.engine.system import System
+    from zpar_py.explain.search import explain
+    from zpar_py.formats.registry import read, write
+    from zpar_py.metrics.comparison import compare
+    from zpar_py.metrics.evaluation import evaluate
+    from zpar_py.model.loading import load
+    from zpar_py.model.model import Model
+    from zpar_py.training.conformance import check_system
+    from zpar_py.training.train import train
 
 __version__ = "0.1.0"
 __all__ = [
@@ -40,3 +46,38 @@ __all__ = [
     "train",
     "write",
 ]
+
+_PUBLIC: _Imported[object] = _Imported(
+    __name__,
+    {
+        "Layer": "data.layers:Layer",
+        "Node": "data.phrases:Node",
+        "Sentence": "data.sentence:Sentence",
+        "Layout": "engine.layout:Layout",
+        "System": "engine.system:System",
+        "explain": "explain.search:explain",
+        "read": "formats.registry:read",
+        "write": "formats.registry:write",
+        "compare": "metrics.comparison:compare",
+        "evaluate": "metrics.evaluation:evaluate",
+        "load": "model.loading:load",
+        "Model": "model.model:Model",
+        "check_system": "training.conformance:check_system",
+        "train": "training.train:train",
+    },
+)
+# Importing a subpackage sets the attribute of its name, once. That would hide the function.
+_import_module("zpar_py.explain")
+del globals()["explain"]
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *_PUBLIC]
+
+
+if not TYPE_CHECKING:  # or type checkers would accept any name
+
+    def __getattr__(name: str) -> object:
+        if name not in _PUBLIC.places:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return _PUBLIC[name]

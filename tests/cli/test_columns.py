@@ -85,6 +85,7 @@ def test_columns_give_the_same_file_or_error(
     assert main([*arguments, "--on-error", "skip"]) == 0
     assert found.read_bytes() == expected.read_bytes()
     messages = [line.removeprefix("zpar-py: ") for line in capsys.readouterr().err.splitlines()]
+    messages = [line for line in messages if not line.startswith("keeping the input's")]
     assert sorted(messages[:-1]) == sorted(f"{error} (skipped)" for error in errors)
     assert main(arguments) == bool(errors)
 

@@ -39,10 +39,16 @@ def test_each_result_is_one_line(written):
 
 
 @pytest.mark.parametrize("format", ["words", "tagged"])
-@pytest.mark.parametrize("word", ["Hà Nội", "7\xa0000", ""])
-def test_word_with_whitespace_is_refused(written, format, word):
+@pytest.mark.parametrize("word", ["a\tb", "a\u3000b", ""])
+def test_word_with_other_whitespace_than_a_space_is_refused(written, format, word):
     with pytest.raises(InputError, match=f"the {format} format cannot hold"):
         written([Sentence(["a", word], xpos=["X", "X"])], format)
+
+
+def test_a_space_in_a_word_is_written_as_an_underscore(written):
+    sentences = [Sentence(["Hà Nội", "7\xa0000"], xpos=["N", "M"])]
+    assert written(sentences, "words") == "Hà_Nội 7_000\n"
+    assert written(sentences, "tagged") == "Hà_Nội/N 7_000/M\n"
 
 
 @pytest.mark.parametrize("format", ["words", "tagged", "conllu", "zpar-dep", "tree"])

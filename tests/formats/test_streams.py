@@ -140,7 +140,7 @@ def test_standard_output_may_be_text_only():
     assert stdout.getvalue() == "喝 茶\n"
 
 
-@pytest.mark.parametrize("word", ["two words", "\ud800"])
+@pytest.mark.parametrize("word", ["two\tcells", "\ud800"])
 def test_failed_write_leaves_no_file(tmp_path, word):
     with pytest.raises(InputError, match="cannot hold"):
         write([*TEA, Sentence([word])], tmp_path / "a.words.gz")

@@ -23,6 +23,11 @@ OFFICIAL_NAMES = {
     "feats": "UFeats",
     "uas": "UAS",
     "las": "LAS",
+    "lemmas": "Lemmas",
+    "all_tags": "AllTags",
+    "clas": "CLAS",
+    "mlas": "MLAS",
+    "blex": "BLEX",
 }
 
 
@@ -166,7 +171,8 @@ def annotate(text, rng):
             xpos=rng.choices(["X", "NN"], k=n),
             feats=rng.choices(["_", "Typo=Yes", "Case=Nom|Poss=Yes", "Poss=Yes|Case=Nom"], k=n),
             heads=[0] + [rng.randint(1, word) for word in range(1, n)],
-            labels=rng.choices(["obl", "obl:tmod", "obj"], k=n),
+            labels=rng.choices(["obl", "obl:tmod", "obj", "case", "det", "punct"], k=n),
+            lemmas=rng.choices(["a", "b", "_"], k=n),
             multiwords=multiwords,
         )
 
@@ -176,8 +182,9 @@ def assert_official(gold, predicted, written):
     official = udeval.evaluate(*(udeval.load_conllu(file, "file", {}) for file in files))
     scores = evaluate(gold, predicted)
     for name, theirs in OFFICIAL_NAMES.items():
-        if name not in ("xpos", "feats") or name in scores:  # some treebanks lack these two
+        if name in scores or name in ("word_f1", "upos", "las"):  # the others need more columns
             assert scores[name] == 100 * official[theirs].f1, name
+    return scores
 
 
 @settings(max_examples=400)
@@ -195,3 +202,8 @@ def test_scores_equal_the_official_ones_on_a_treebank(data, written, corpus):
     for one in gold:
         predicted += [one] if rng.random() < 0.5 else annotate("".join(one.text.split()), rng)
     assert_official(gold, predicted, written)
+
+
+def test_a_treebank_with_every_column_gets_every_official_score(written):
+    gold, predicted = (list(annotate("ab" * 200, random.Random(seed))) for seed in (1, 2))
+    assert OFFICIAL_NAMES.keys() <= assert_official(gold, predicted, written).keys()

@@ -25,7 +25,7 @@ def stages_run(monkeypatch):
         ("words", "segment"),
         ("sentences", "segment split"),
         ("upos,words", "segment split tag"),
-        (["heads"], "segment split tag parse"),
+        (["heads"], "segment split tag features parse"),
     ],
 )
 def test_only_the_stages_that_are_needed_run(trained, stages_run, only, stages):

@@ -63,9 +63,7 @@ def test_the_lines_of_a_file_as_people_save_it(trained, command, tmp_path):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("machine learning", "holds no whitespace"),
-        ("New York\tNNP", "holds no whitespace"),
-        ("天 地 3 n", "holds no whitespace"),
+        ("machine  learning", "holds only single spaces"),
         ("\u0301a", "inside a grapheme cluster"),
         ("猫\tv", "an earlier entry makes it n"),
         ("长" * 1001, "limit of 1,000"),
@@ -80,3 +78,12 @@ def test_an_entry_that_cannot_match_is_refused_with_its_line(eager, tmp_path, li
 def test_a_parser_has_no_use_for_one(trained):
     with pytest.raises(InputError, match="parse predicts neither"):
         trained("parse").with_dictionary(["cat"])
+
+
+@pytest.mark.parametrize("line", ["old cat\tNN", "old cat 30 NN"])
+def test_an_entry_may_span_a_space(trained, written, line):
+    model = trained("pipeline").with_dictionary([line, "old"])
+    first, second = model("the old cat sees a dog. a duck likes the old  cat.")
+    assert (first.words[:3], first.xpos[1]) == (["the", "old cat", "sees"], "NN")
+    assert first.offsets[1] == (4, 11) and second.words[-3:] == ["old", "cat", "."]
+    assert written([first], "words") == "the old_cat sees a dog .\n"

@@ -65,7 +65,7 @@ def test_a_lexicon_of_its_own_leaves_that_of_the_pipeline_alone(trained, tmp_pat
     train("entities", corpus[:80], **options).save(tmp_path / "model")
     model = load(tmp_path / "model")
     assert evaluate(corpus[80:], model.pipe(names[80:]))["entity_f1"] == 100
-    assert [stage.lexicon is None for stage in model._stages] == [True] * 4 + [False]
+    assert [stage.lexicon is None for stage in model._stages] == [True] * 5 + [False]
 
 
 def test_given_spans_are_kept_and_the_rest_is_found(trained):

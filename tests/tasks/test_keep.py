@@ -10,16 +10,20 @@ from hypothesis import strategies as st
 
 from zpar_py import InputError, Sentence, load, train
 from zpar_py.data import trees
+from zpar_py.tasks.parse.task import Parse
+from zpar_py.tasks.task import Options
+from zpar_py.tasks.walk import wander
 
 
 @pytest.fixture(scope="module", params=["cython", "numpy"])
 def noisy(request, tmp_path_factory):
     """A function from a task to a greedy model, which has no second chance at a dead end."""
 
-    def model(task):
-        path = tmp_path_factory.getbasetemp() / f"noisy-{task}"
+    def model(task, transitions=None):
+        path = tmp_path_factory.getbasetemp() / f"noisy-{task}-{transitions}"
         if not path.exists():
-            train(task, toy.noise(60), epochs=2, beam_size=1, quiet=True).save(path)
+            options = {"epochs": 2, "beam_size": 1, "transitions": transitions, "quiet": True}
+            train(task, toy.noise(60), **options).save(path)
         return load(path, backend=request.param)
 
     return model
@@ -29,18 +33,37 @@ def agrees(given, found):
     return all(a in (None, "_", b) for a, b in zip(given, found, strict=True))
 
 
-def test_exactly_the_heads_that_a_projective_tree_can_hold_are_kept(noisy):
-    parser, size = noisy("parse"), 4
+every_system = pytest.mark.parametrize("transitions", ["arc-eager", "arc-standard", "swap"])
+
+
+@every_system
+def test_exactly_the_heads_that_the_system_can_build_are_kept(noisy, transitions):
+    parser, size = noisy("parse", transitions), 4
     every = [list(heads) for heads in product([None, *range(size + 1)], repeat=size)]
-    whole = [h for h in every if None not in h and toy.is_tree(h) and not trees.crossing(h)]
+    whole = [h for h in every if None not in h and toy.is_tree(h)]
+    whole = [heads for heads in whole if transitions == "swap" or not trees.crossing(heads)]
     sentences = [Sentence(list("天地人山"), xpos=list("pqrp"), heads=heads) for heads in every]
     for heads, (found,) in zip(every, parser.pipe(sentences, keep=True, on_error=id)):
         assert (found.error is None) == any(agrees(heads, tree) for tree in whole)
         assert found.error or (agrees(heads, found.heads) and toy.is_tree(found.heads))
 
 
+@every_system
+def test_no_walk_from_given_heads_meets_a_dead_end(transitions):
+    options = Options(tags=("xpos",), transitions=transitions)
+    task, examples = Parse.prepare(toy.noise(400, max_words=12), options)
+    task.forget = lambda batch: None
+    chance = random.Random(0)
+    for gold in examples:
+        share = chance.random()
+        heads = [head if chance.random() < share else None for head in gold.heads]
+        found = wander(task, Sentence(gold.words, xpos=gold.xpos, heads=heads), chance)
+        assert agrees(heads, found.heads) and toy.is_tree(found.heads)
+
+
+@every_system
 @given(seed=st.integers(0, 10**6), share=st.floats(0, 1), beam_size=st.sampled_from([1, 4]))
-def test_any_projective_partial_annotation_is_honoured(noisy, seed, share, beam_size):
+def test_any_projective_partial_annotation_is_honoured(noisy, transitions, seed, share, beam_size):
     (gold,), chance = toy.noise(1, max_words=14, seed=seed), random.Random(seed)
     heads, _ = trees.projectivize(gold.heads, gold.labels)
 
@@ -49,7 +72,7 @@ def test_any_projective_partial_annotation_is_honoured(noisy, seed, share, beam_
 
     columns = some(gold.upos, "_"), some(gold.xpos, "_"), None, some(heads, None)
     partial = Sentence(gold.words, *columns, some(gold.labels, "_"))
-    (found,) = noisy("pipeline")(partial, keep=True, beam_size=beam_size)
+    (found,) = noisy("pipeline", transitions)(partial, keep=True, beam_size=beam_size)
     assert toy.is_tree(found.heads) and "_" not in found.upos + found.xpos + found.labels
     for name in ("words", "upos", "xpos", "heads", "labels"):
         assert agrees(getattr(partial, name), getattr(found, name))

@@ -39,7 +39,7 @@ def trees_of(model, sentences):
     return results
 
 
-@pytest.mark.parametrize(("task", "predicted"), [("tag", {3, 4}), ("parse", {6, 7})])
+@pytest.mark.parametrize(("task", "predicted"), [("tag", {3, 4, 5}), ("parse", {6, 7, 8})])
 def test_what_is_not_predicted_passes_through(trained, parsed, written, task, predicted):
     def unpredicted(text):
         rows = [line.split("\t") for line in text.split("\n")]
@@ -50,6 +50,33 @@ def test_what_is_not_predicted_passes_through(trained, parsed, written, task, pr
 
     output = written(trained(task).pipe(parsed(RICH, "conllu")), "conllu")
     assert output != RICH and unpredicted(output) == unpredicted(RICH)
+
+
+@pytest.mark.parametrize("more", [[], ["--nbest", "2"]])
+def test_features_go_with_a_changed_tag_and_stay_with_one_that_holds(
+    trained, command, tmp_path, more
+):
+    trained("tag").save(tmp_path / "model")
+    rows = "1\tthe\t_\tDET\tDT\tA=B\t_\t_\t_\t_\n2\tcat\t_\tVERB\tVBZ\tC=D\t_\t_\t_\t_\n\n"
+    output = command("run", "model", "--from", "conllu", *more, input=rows).stdout
+    assert "DET\tDT\tA=B" in output and "NOUN\tNN\t_" in output and "NN\tC=D" not in output
+
+
+def test_enhanced_arcs_go_with_a_changed_arc_and_stay_with_one_that_holds(
+    trained, command, tmp_path
+):
+    trained("parse").save(tmp_path / "model")
+    rows = ["a DET 2 det 2:det", "cat NOUN 3 obj 3:obj", "sees VERB 0 root 0:root"]
+    text = "".join(
+        "{}\t{}\t_\t{}\t_\t_\t{}\t{}\t{}\t_\n".format(i, *row.split())
+        for i, row in enumerate(rows, 1)
+    )
+    output = command("run", "model", "--from", "conllu", input=text + "\n").stdout
+    assert [row.split("\t")[7:9] for row in output.strip().split("\n")] == [
+        ["det", "2:det"],
+        ["nsubj", "_"],
+        ["root", "0:root"],
+    ]
 
 
 @pytest.mark.parametrize("task", ["segment", "tag", "segtag", "parse", "pipeline"])
@@ -100,11 +127,12 @@ def test_several_roots_are_reported_and_never_predicted(parsed, caplog):
     assert "1 sentence with several roots" in caplog.text and "attached to the first" in caplog.text
 
 
-def test_crossing_arcs_are_learned_and_restored(parsed, caplog):
+@pytest.mark.parametrize("transitions", ["arc-eager", "arc-standard", "swap"])
+def test_crossing_arcs_are_learned_and_restored(parsed, caplog, transitions):
     crossing = block("A D 2 det", "man N 3 nsubj", "came V 0 root", "who W 5 mark", "sang S 2 acl")
     sentences = parsed(crossing + PLAIN, "conllu")
-    parser = train("parse", sentences * 20, quiet=True)
-    assert "20 sentences with crossing arcs" in caplog.text
+    parser = train("parse", sentences * 20, transitions=transitions, quiet=True)
+    assert ("20 sentences with crossing arcs" in caplog.text) == (transitions != "swap")
     assert trees_of(parser, sentences) == sentences
 
 

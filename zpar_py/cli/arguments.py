@@ -7,7 +7,6 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
 
 import zpar_py
-from zpar_py.cli import commands, compat, run
 from zpar_py.data.layers import TAG_COLUMNS
 from zpar_py.engine.backends import BACKENDS
 from zpar_py.engine.settings import (
@@ -19,7 +18,8 @@ from zpar_py.engine.settings import (
     UPDATES,
 )
 from zpar_py.formats.registry import READABLE, WRITABLE
-from zpar_py.tasks.presets import PRESET_NAMES
+from zpar_py.lazy import Imported
+from zpar_py.tasks.presets import PRESET_NAMES, TRANSITION_NAMES
 from zpar_py.tasks.registry import BUILT_IN_TASKS, RECIPES
 
 MODEL_HELP = "a model file, or an embedded model: en, zh"
@@ -35,18 +35,21 @@ def parse(arguments: Sequence[str] | None) -> Namespace:
     main.add_argument("--version", action="version", version=f"zpar-py {zpar_py.__version__}")
     subparsers = main.add_subparsers(required=True, metavar="COMMAND")
     for name, add_options, command, summary in [
-        ("train", _train, commands.train, "train a model on annotated files"),
-        ("run", _run, run.run, "annotate files with a model"),
-        ("eval", _eval, commands.evaluate, "score predictions against gold annotation"),
-        ("explain", _explain, commands.explain, "show a model's search, step by step"),
-        ("info", _info, commands.info, "describe a model"),
+        ("train", _train, "commands:train", "train a model on annotated files"),
+        ("run", _run, "run:run", "annotate files with a model"),
+        ("eval", _eval, "commands:evaluate", "score predictions against gold annotation"),
+        ("explain", _explain, "commands:explain", "show a model's search, step by step"),
+        ("info", _info, "commands:info", "describe a model"),
     ]:
         parser = subparsers.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-        parser.set_defaults(command=command)
-        add_options(parser)
-        _shared(parser)
+        if name in arguments[:1]:  # the others are neither built nor imported
+            parser.set_defaults(command=Imported("zpar_py.cli", {name: command})[name])
+            add_options(parser)
+            _shared(parser)
     subparsers.add_parser("compat", help="run one of ZPar's command lines")
     if arguments and arguments[0] == "compat":
+        from zpar_py.cli import compat
+
         return compat.parse(arguments[1:])
     # Only a command's own parser can take files and options in any order.
     if arguments and arguments[0] in subparsers.choices:
@@ -64,13 +67,19 @@ def _parse_command(parser: ArgumentParser, name: str, arguments: Sequence[str]) 
             parser.error("custom needs --system MODULE:CLASS")
         if options.files[:1] and options.files[0] in BUILT_IN_TASKS:
             parser.error(f"--system takes the place of a task; leave out {options.files[0]}")
+    if name == "eval" and (options.predicted is None) == (options.model is None):
+        parser.error("give either PREDICTED or --model")
+    if name == "eval" and options.raw and not options.model:
+        parser.error("--raw needs --model")
     return options
 
 
 def _train(parser: ArgumentParser) -> None:
     add = parser.add_argument
     tasks = ", ".join(BUILT_IN_TASKS)
-    add("task", metavar="TASK", choices=RECIPES, help=f"{tasks}; none is needed with --system")
+    add(
+        "task", metavar="TASK", choices=list(RECIPES), help=f"{tasks}; none is needed with --system"
+    )
     add("files", metavar="FILE", nargs="*", help="training data (default: standard input)")
     add("-o", "--output", metavar="MODEL", required=True, help="the model file to write")
     add("--dev", metavar="FILE", help="score each epoch on this file, and keep the best")
@@ -84,6 +93,12 @@ def _train(parser: ArgumentParser) -> None:
         metavar="COLUMNS",
         type=_columns,
         help="to predict or read: upos, xpos, feats or a comma list (default: upos,xpos if filled)",
+    )
+    add("--only", metavar="LAYERS", help="for pipeline, learn just these, such as upos,lemmas")
+    add(
+        "--transitions",
+        choices=TRANSITION_NAMES,
+        help="of a parser (default: by the crossing arcs)",
     )
     add("--closed-tags", metavar="TAGS", help="for segtag, a comma list (default: from the data)")
     add("--lexicon", metavar="FILE", help="a word list, with 'word [frequency] [tag]' on each line")
@@ -120,7 +135,7 @@ def _run(parser: ArgumentParser) -> None:
     add("--on-error", choices=["stop", "skip"], default="stop", help="at a bad record")
     given = parser.add_mutually_exclusive_group().add_argument
     given("--keep", action="store_true", help="honour the input's words, tags, arcs and entities")
-    given("--retag", action="store_true", help="let a pipeline replace the tags of its input")
+    given("--retag", action="store_true", help="let a pipeline replace tags, features and lemmas")
     add("--no-rules", action="store_true", help="let words end inside URLs, numbers and clusters")
     lines = parser.add_mutually_exclusive_group().add_argument
     lines("--sentence-per-line", action="store_true", help="never split a line into sentences")
@@ -130,8 +145,10 @@ def _run(parser: ArgumentParser) -> None:
 def _eval(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("gold", metavar="GOLD")
-    add("predicted", metavar="PREDICTED")
+    add("predicted", metavar="PREDICTED", nargs="?", help="unless --model makes the predictions")
     add("other", metavar="OTHER", nargs="?", help="a second system's output, to compare")
+    add("--model", metavar="MODEL", help="run it on GOLD, with all that it predicts hidden")
+    add("--raw", action="store_true", help="with --model, start from raw text, not from gold words")
     add("--json", action="store_true", help="print the scores as JSON")
     add("--no-punct", action="store_true", help="leave punctuation out of UAS and LAS")
     add(

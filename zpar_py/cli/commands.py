@@ -6,6 +6,7 @@ import logging
 import os
 from argparse import Namespace
 from collections.abc import Iterator
+from typing import Any
 
 import zpar_py
 from zpar_py.cli import defaults, show
@@ -16,6 +17,7 @@ from zpar_py.errors import InputError
 from zpar_py.explain import page, text
 from zpar_py.formats import streams
 from zpar_py.formats.registry import lines_of
+from zpar_py.model import trial
 from zpar_py.tasks.registry import RECIPES
 from zpar_py.training import checkpoints
 from zpar_py.training.train import check_options
@@ -45,6 +47,8 @@ def train(options: Namespace) -> None:
         update=options.update,
         seed=options.seed,
         tags=options.tags,
+        only=options.only,
+        transitions=options.transitions,
         closed_tags=options.closed_tags,
         lexicon=lines_of(options.lexicon, options.encoding) if options.lexicon else None,
         templates=options.templates,
@@ -72,21 +76,27 @@ def evaluate(options: Namespace) -> None:
         format = format or defaults.to_score(other, options.encoding) or "words"
         return zpar_py.read(path, format, encoding=options.encoding, layers=own_layers(options))
 
-    gold = read(options.gold, options.predicted, options.format)
-    predicted = read(options.predicted, options.gold, options.format)
     if options.other:
         if options.vocabulary:
             raise InputError("--vocabulary is for one system at a time")
-        other = read(options.other, options.gold, options.format)
-        found = zpar_py.compare(gold, predicted, other, punctuation=not options.no_punct)
+        gold = read(options.gold, options.predicted, options.format)
+        both = (read(p, options.gold, options.format) for p in (options.predicted, options.other))
+        found = zpar_py.compare(gold, next(both), next(both), punctuation=not options.no_punct)
         show.comparison(found, options.json)
         return
     vocabulary = None
     if options.vocabulary:
         vocabulary = {w for path in options.vocabulary for s in read(path, path) for w in s.words}
-    scores = zpar_py.evaluate(
-        gold, predicted, punctuation=not options.no_punct, vocabulary=vocabulary
-    )
+    choices: dict[str, Any] = {"punctuation": not options.no_punct, "vocabulary": vocabulary}
+    if options.model:
+        model = load_model(options, options.model)
+        format = options.format or defaults.to_score(options.gold, options.encoding)
+        gold = read(options.gold, options.gold, format or model._recipe.formats.train)
+        scores = trial.scores(model, gold, options.raw, options.threads, **choices)
+    else:
+        gold = read(options.gold, options.predicted, options.format)
+        predicted = read(options.predicted, options.gold, options.format)
+        scores = zpar_py.evaluate(gold, predicted, **choices)
     if "bigrams" in scores and "bleu" not in scores:
         logging.getLogger("zpar_py").warning("for BLEU, install sacrebleu: the extra `order`")
     show.scores(scores, options.json)

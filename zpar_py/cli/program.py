@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import signal
 import sys
+from argparse import Namespace
 from collections.abc import Sequence
 
-from zpar_py.cli.arguments import parse
 from zpar_py.errors import ZparError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command. The status is 0, 1 for bad input or a bad model, or 2 for bad usage."""
-    options = parse(arguments)
+    options = _start(arguments)
     # Unwinding, unlike dying, removes a half-written output file.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
@@ -28,3 +29,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"zpar-py: {str(error) or 'out of memory'}", file=sys.stderr)
         return 1
     return 0
+
+
+def _start(arguments: Sequence[str] | None) -> Namespace:
+    """Import what the command needs, without the waits that NumPy and the collector would add."""
+    is_own_process = "numpy" not in sys.modules
+    if is_own_process:
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy multiplies no matrices here
+        gc.disable()
+    from zpar_py.cli.arguments import parse
+
+    options = parse(arguments)
+    if is_own_process:
+        gc.freeze()
+        gc.enable()
+    return options

@@ -5,20 +5,24 @@ from __future__ import annotations
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import zpar_py
 from zpar_py.cli import defaults, paths
 from zpar_py.cli.systems import load_model
-from zpar_py.data.sentence import Sentence
+from zpar_py.data.batch import Batch
+from zpar_py.data.layers import Layer
+from zpar_py.data.sentence import Sentence, flatten
 from zpar_py.errors import InputError
 from zpar_py.formats.registry import FORMATS, format_of, write_batches
 from zpar_py.formats.streams import Lines
 from zpar_py.model.batching import map_in_order
+
+Item = TypeVar("Item", bound=Batch | Sentence | list[Sentence])
 
 
 def run(options: Namespace) -> None:
@@ -48,6 +52,7 @@ class _Job:
         self.fallback = defaults.to_run(self.model)
         self.on_error = self.skip if options.on_error == "skip" else None
         self.skipped = bytearray()  # a byte for each, which threads can add without a lock
+        self.has_warned = False
         if options.wrapped:
             read_as = self.input_format((options.files or ["-"])[0])
             if read_as not in ("text", "wrapped"):
@@ -57,6 +62,19 @@ class _Job:
     def skip(self, error: InputError) -> None:
         self.skipped.append(0)
         sys.stderr.write(f"zpar-py: {error} (skipped)\n")
+
+    def watching(self, items: Iterable[Item], kept: Sequence[Layer]) -> Iterator[Item]:
+        """The same items. Says once if they bring tags that the model could have predicted."""
+        for item in items:
+            if kept and not self.has_warned:
+                batch = item if isinstance(item, Batch) else Batch.of(list(flatten([item])))
+                if names := [layer.name for layer in kept if batch.has(layer)]:
+                    self.has_warned = True
+                    sys.stderr.write(
+                        f"zpar-py: keeping the input's {', '.join(names)}; --retag predicts them "
+                        "anew, and `eval GOLD --model MODEL` scores a model\n"
+                    )
+            yield item
 
     def input_format(self, path: str) -> str:
         return self.options.format or format_of(path) or self.fallback
@@ -91,10 +109,13 @@ class _Job:
         if is_plain and all(readers) and FORMATS[format].write_batch:
             files = (Lines(path, options.encoding, on_error) for path in sources)
             batches = (read(file, run.backend) for read, file in zip(filter(None, readers), files))
-            annotated = map_in_order(run.in_columns, chain.from_iterable(batches), options.threads)
+            watched = self.watching(chain.from_iterable(batches), run.kept_tags)
+            annotated = map_in_order(run.in_columns, watched, options.threads)
             write_batches(annotated, output, format, on_error)
             return
-        inputs = paths.read_all(sources, options, self.fallback, on_error)
+        inputs = self.watching(
+            paths.read_all(sources, options, self.fallback, on_error), run.kept_tags
+        )
         results: Iterable[list[Sentence]]
         if is_typed:
             results = (self.model(item, **choices) for item in inputs)

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from zpar_py.data import layers
 from zpar_py.data.arrays import NONE, Ints
 from zpar_py.data.batch import Batch
+from zpar_py.data.features import UNIVERSAL_FEATURES
 from zpar_py.data.layers import Layer
 from zpar_py.data.sentence import Sentence, locate
 from zpar_py.errors import InputError
@@ -24,11 +25,13 @@ LAYER_OF = {
 # subtree in binary digits; branch: the label of the word's highest ancestor under the root.
 _OF_TREE = ("to_head", "depth", "extent", "branch")
 _OF_HEAD = {"head_word": "simple", "head_upos": "upos", "head_xpos": "xpos", "head_label": "label"}
-COLUMNS = (*LAYER_OF, *_OF_TREE, *_OF_HEAD)
+COLUMNS = (*LAYER_OF, *_OF_TREE, *_OF_HEAD, *sorted(UNIVERSAL_FEATURES))
 
 
 def layers_read_by(name: str) -> list[Layer]:
     """The layers behind a column. One that is not in COLUMNS is a word layer of the user's own."""
+    if name in UNIVERSAL_FEATURES:
+        return [layers.FEATS]
     if name in _OF_HEAD:
         return [layers.HEADS] if name == "head_word" else [layers.HEADS, LAYER_OF[_OF_HEAD[name]]]
     if name in _OF_TREE:
@@ -48,7 +51,9 @@ def column(batch: Batch, name: str) -> ArrayLike:
     labels = batch.labels(layer)
     if labels is None:
         return np.full(batch.bounds[-1], NONE)
-    return np.where(labels.is_blank(), NONE, labels.hashes())
+    return labels.vocabulary.column(name if name in UNIVERSAL_FEATURES else None).take(
+        labels.numbers
+    )
 
 
 def _column_of_tree(batch: Batch, name: str) -> ArrayLike:

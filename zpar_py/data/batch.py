@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from itertools import chain, repeat
 from typing import Any
 
@@ -12,6 +12,7 @@ from zpar_py.data import layers
 from zpar_py.data.arrays import Flags, Ints, cut
 from zpar_py.data.columns import Column, Labels
 from zpar_py.data.constraints import NO_CONSTRAINTS
+from zpar_py.data.folding import Folding
 from zpar_py.data.layers import Layer
 from zpar_py.data.sentence import BLANK, Sentence, Source, get_each, set_each
 from zpar_py.data.spelling import Spelling, without_escapes
@@ -31,6 +32,8 @@ class Batch:
         Whether the sentences are raw texts, each of which may turn out to hold several.
     input_bounds : array or None
         Once raw texts have been divided, the sentences that each gave.
+    folding : Folding or None
+        How the features of the stage at work read characters.
     source : Source or None
         What all the sentences share, if they were read together from a file.
     views : dict
@@ -41,9 +44,10 @@ class Batch:
         """Stages take a layer without a column to be absent. `make_sentences` makes new ones."""
         self.constraints, self.backend = NO_CONSTRAINTS, "numpy"
         self.is_raw = False
+        self.folding: Folding | None = None
         self.input_bounds: Ints | None = None
         self.source: Source | None = None
-        self.views: dict[str, Any] = {}
+        self.views: dict[Hashable, Any] = {}
         self.make_sentences = make_sentences
         self._sentences: list[Sentence] | None = None
         self._texts: Strings | None = None
@@ -146,14 +150,23 @@ class Batch:
 
     def put_words(self, words: Strings, bounds: Ints) -> None:
         self._words = words, bounds
+        self.views = {name: view for name, view in self.views.items() if name == "characters"}
         self.put(layers.WORDS, words)
 
     def spelling(self) -> Spelling:
-        """The hashes of the words, which all stages share."""
-        if "spelling" not in self.views:
-            spell = for_backend(Spelling, self.backend)
-            self.views["spelling"] = spell(without_escapes(self.words), self.bounds)
-        return self.views["spelling"]
+        """The hashes of the words, which all stages share that read characters alike."""
+        if (key := ("spelling", self.folding)) not in self.views:
+            words = without_escapes(self.words)
+            if self.folding:
+                words = Strings(self.folding.text(words.text), words.starts, words.stops)
+            self.views[key] = for_backend(Spelling, self.backend)(words, self.bounds)
+        return self.views[key]
+
+    def forms(self) -> Labels:
+        """The words as numbers, so that work can be done once for each different word."""
+        if "forms" not in self.views:
+            self.views["forms"] = Labels.of_strings(self.words, self.backend)
+        return self.views["forms"]
 
     def has(self, layer: Layer) -> bool:
         """Whether any sentence has the layer."""

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from zpar_py.data import rules, unicode
 from zpar_py.data.arrays import Ints
+from zpar_py.data.folding import Folding
 from zpar_py.data.strings import Strings
 from zpar_py.data.twins import for_backend
 from zpar_py.data.unicode import Codes, Kinds
@@ -29,8 +30,31 @@ class Characters:
         self.text = texts.text
         found = for_backend(scan, backend)(texts, whole, whole_runs)
         self.places, self.bounds, self.codes, self.folded, self.kinds, self.boundary = found
+        self.read = self.codes  # as features read them
         # Where the words of a user's dictionary start, and the numbers of their tags.
         self.entries: tuple[Ints, Ints] = (self.bounds[:0], self.bounds[:0])
+
+    def fold(self, folding: Folding | None) -> None:
+        """From now on, features read the characters as `folding` says."""
+        if folding is None or self.read is not self.codes:
+            return
+        self.read = folding.codes(self.codes)
+        self.kinds, self.folded = unicode.kinds_of(self.read), unicode.FOLDED.take(self.read)
+
+    def keep_everyday_tokens(self) -> None:
+        """Set emoji apart, and make one word of each handle and address, in any alphabet."""
+        is_picture = unicode.TRAITS.take(self.codes) & unicode.PICTURE != 0
+        edges = (1 + np.flatnonzero(is_picture[1:] != is_picture[:-1])).tolist()
+        if len(signs := np.flatnonzero((self.codes == ord("@")) | (self.codes == ord("/")))):
+            # Only the runs between whitespace that hold such a sign are searched.
+            runs = np.append(np.flatnonzero(np.diff(self.places, prepend=-2) > 1), len(self.codes))
+            for run in set(runs.searchsorted(signs, "right").tolist()):
+                start, stop = self.places[runs[run - 1]], self.places[runs[run] - 1] + 1
+                for span in rules.everyday_addresses(self.text, start, stop):
+                    first, after = self.places.searchsorted(span)
+                    self.boundary[first + 1 : after] = FORBIDDEN
+                    edges += [first, after] if after < len(self.codes) else [first]
+        self.boundary[edges] = np.maximum(self.boundary[edges], FORCED)  # FORBIDDEN stays
 
     def settle(self) -> None:
         """Allow boundaries only at whitespace."""
@@ -38,7 +62,7 @@ class Characters:
 
     def column(self, name: str) -> ArrayLike:
         if name == "simple":
-            return unicode.SIMPLE.take(self.codes)
+            return unicode.SIMPLE.take(self.read)
         if name == "repeat":  # which of the two characters before it are the same as this one
             repeat = np.zeros(len(self.codes), np.int8)
             for gap in (1, 2):

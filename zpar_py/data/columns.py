@@ -9,9 +9,10 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from zpar_py.data.arrays import Flags, Ints, cut, totals
+from zpar_py.data.arrays import NONE, Flags, Ints, cut, totals
+from zpar_py.data.features import features_in
 from zpar_py.data.sentence import BLANK
-from zpar_py.data.spelling import hash_words
+from zpar_py.data.spelling import Spelling
 from zpar_py.data.strings import Strings, distinct
 from zpar_py.data.twins import for_backend
 
@@ -24,12 +25,13 @@ class Column(Protocol):
 class Vocabulary:
     """The strings that the numbers of `Labels` stand for. They need not be distinct."""
 
-    def __init__(self, names: Sequence[str]) -> None:
-        self.names = list(names)
+    def __init__(self, names: Sequence[str], backend: str = "numpy") -> None:
+        self.names, self.backend = list(names), backend
         self.objects = np.array(self.names, object)
         self.is_blank: Flags = self.objects == BLANK
         self.has_blank = BLANK in names
         self._hashes: Ints | None = None
+        self._columns: dict[str | None, Ints] = {}
 
     @cached_property
     def strings(self) -> Strings:
@@ -37,8 +39,20 @@ class Vocabulary:
 
     def hashes(self) -> Ints:
         if self._hashes is None:
-            self._hashes = hash_words(self.names).view(np.int64)
+            spelling = for_backend(Spelling, self.backend)(
+                self.strings, np.array([0, len(self.names)])
+            )
+            self._hashes = np.asarray(spelling.column("w")).view(np.int64)
         return self._hashes
+
+    def column(self, feature: str | None) -> Ints:
+        """The hash of each name, or of one feature in it, and NONE where there is none."""
+        if feature not in self._columns:
+            own = self
+            if feature:
+                own = Vocabulary([features_in(name).get(feature, BLANK) for name in self.names])
+            self._columns[feature] = np.where(own.is_blank, NONE, own.hashes())
+        return self._columns[feature]
 
 
 class Labels(NamedTuple):
@@ -56,7 +70,7 @@ class Labels(NamedTuple):
     @classmethod
     def of_strings(cls, strings: Strings, backend: str) -> Labels:
         names, numbers = for_backend(distinct, backend)(strings)
-        return cls(Vocabulary(names), numbers)
+        return cls(Vocabulary(names, backend), numbers)
 
     @classmethod
     def blank(cls, n_words: int) -> Labels:
@@ -79,6 +93,17 @@ class Labels(NamedTuple):
         """For each sentence, whether any of its words has a value."""
         return totals(~self.is_blank(), bounds) > 0
 
+    def is_contradicted_by(self, other: Labels | None) -> Flags:
+        """For each word, whether it has a value here, and another one or none there."""
+        if other is None:
+            return ~self.is_blank()
+        number = {name: i for i, name in enumerate(self.vocabulary.names)}
+        ours, theirs = (
+            np.array([number.get(name, NONE) for name in side.vocabulary.names]).take(side.numbers)
+            for side in (self, other)
+        )
+        return (ours != theirs) & ~self.is_blank()
+
     def replaced(self, where: Flags, other: Labels) -> Labels:
         """These labels, but those of `other` for the flagged words."""
         names = self.vocabulary.names
@@ -96,6 +121,10 @@ class Numbers(NamedTuple):
     """An integer for each word, such as its head."""
 
     numbers: NDArray[Any]
+
+    def labels(self) -> Labels:
+        numerals = list(map(str, range(self.numbers.max(initial=0) + 1)))
+        return Labels(Vocabulary(numerals), self.numbers)
 
     def lists(self, bounds: Ints) -> list[list[int] | None]:
         return [values or None for values in cut(self.numbers.tolist(), bounds)]

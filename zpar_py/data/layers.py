@@ -35,11 +35,12 @@ TOKENISATION = (WORDS, SENTENCES, MULTIWORDS)
 
 # The annotation that `Sentence` has a field for.
 UPOS, XPOS, FEATS = TAGS = Layer("upos"), Layer("xpos"), Layer("feats")
+LEMMAS = Layer("lemmas")
 HEADS, LABELS = ARCS = Layer("heads"), Layer("labels")
 CATEGORIES, CANDIDATES, KEPT = Layer("categories"), Layer("candidates"), Layer("kept")
 TREE = Layer("tree", "tree")
 ENTITIES = Layer("entities", "span")
-ANNOTATION = (*TAGS, *ARCS, CATEGORIES, CANDIDATES, KEPT, TREE, ENTITIES)
+ANNOTATION = (*TAGS, LEMMAS, *ARCS, CATEGORIES, CANDIDATES, KEPT, TREE, ENTITIES)
 
 BUILT_IN = {layer.name: layer for layer in (*TOKENISATION, *ANNOTATION)}
 TAG_COLUMNS = tuple(layer.name for layer in TAGS)

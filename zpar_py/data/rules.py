@@ -19,6 +19,17 @@ _URL = re.compile(
 _MAIL = re.compile(
     r"(?<![\w.%+-])[.%+-]*(\w[\w.%+-]*@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+)(?<!-)", re.ASCII
 )
+# Letters and digits of the scripts that have spaces, so that no Chinese word joins an address.
+_L = r"\w\u00c0-\u0dff\u1e00-\u1fff"
+_EVERYDAY = re.compile(
+    rf"(?<![{_L}.%+@/-])(?:"
+    rf"(?P<url>(?:(?:https?|ftp)://|www\.|[a-z0-9-]+(?:\.[a-z0-9-]+)*\.[a-z]{{2,6}}/)"
+    rf"[{_L}][{_L}\-.~:/?#\[\]@!$&'()*+,;=%|]*)"
+    rf"|[{_L}][{_L}.%+-]*@[{_L}-]+(?:\.[{_L}]+(?:-[{_L}]+)*)+"  # mail
+    rf"|@(?!\d)[{_L}]+(?![{_L}]|\.\w)"  # a handle
+    r")",
+    re.ASCII | re.IGNORECASE,
+)
 _FLAGS = re.compile("[\U0001f1e6-\U0001f1ff]{2}(?=[\U0001f1e6-\U0001f1ff])")
 
 
@@ -29,6 +40,12 @@ def addresses(text: str) -> Iterator[tuple[int, int]]:
     if ("/" in text and "://" in text) or "w." in text or "W." in text:  # far quicker than _URL
         for match in _URL.finditer(text):
             yield match.start(), match.start() + _url_length(match[0])
+
+
+def everyday_addresses(text: str, start: int, stop: int) -> Iterator[tuple[int, int]]:
+    """More spans: addresses in any alphabet, those without "http://", and handles such as @ann."""
+    for match in _EVERYDAY.finditer(text, start, stop):
+        yield match.start(), match.start() + (_url_length if match["url"] else len)(match[0])
 
 
 def _url_length(url: str) -> int:

@@ -9,8 +9,8 @@ from itertools import pairwise, repeat
 from operator import attrgetter, itemgetter, methodcaller
 from typing import Any, NamedTuple
 
-from zpar_py.data.drawing import draw
 from zpar_py.data.layers import ANNOTATION, BUILT_IN, TREE, Layer, as_layer
+from zpar_py.data.noun_chunks import noun_chunks
 from zpar_py.data.phrases import Node, is_tree
 from zpar_py.errors import InputError
 
@@ -21,6 +21,7 @@ WHITESPACE = (
     "\t\n\v\f\r \x85\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
     "\u2028\u2029\u202f\u205f\u3000"
 )
+INNER_SPACES = " \xa0\u202f"  # those that a word may hold
 MAX_LINE_LENGTH = 2_000_000  # characters
 
 
@@ -82,6 +83,8 @@ class Sentence:
     layers : dict of Layer to list, or None
         Annotation that has no field here, such as what your own system predicts. `get` and `set`
         reach it.
+    lemmas : list of str or None
+        Each word's dictionary form, ``"_"`` where it has none.
     """
 
     words: list[str]
@@ -104,6 +107,7 @@ class Sentence:
     error: str | None = None
     entities: list[tuple[str, int, int]] | None = None
     layers: dict[Layer, Any] | None = None
+    lemmas: list[str] | None = None
     _source: Source | None = field(default=None, repr=False, compare=False)
 
     def __len__(self) -> int:
@@ -134,6 +138,8 @@ class Sentence:
         """How Jupyter shows it."""
         if not self.words:
             return None
+        from zpar_py.data.drawing import draw
+
         tags = self.categories or self.upos or self.tags
         tree = self.tree and checked_tree(self)
         return draw(self.words, tags, self.heads, self.labels, tree, self.kept, self.entities)
@@ -142,6 +148,17 @@ class Sentence:
     def tags(self) -> list[str] | None:
         """The tags that a one-tag format shows: `xpos`, or else `upos`, or else `feats`."""
         return self.xpos or self.upos or self.feats
+
+    @property
+    def noun_chunks(self) -> list[tuple[int, int]] | None:
+        """The ``(first, stop)`` of each noun with its modifiers, as in *the old town hall*.
+
+        Chunks never overlap. None without tags and a labelled tree.
+        """
+        tags = self.upos or self.xpos
+        if not (tags and self.heads and self.labels):
+            return None
+        return noun_chunks(tags, self.heads, self.labels)
 
     @property
     def offsets(self) -> list[tuple[int, int]] | None:

@@ -56,6 +56,20 @@ def dependents_of(heads: Sequence[int]) -> list[list[int]]:
     return dependents
 
 
+def projective_order(heads: Sequence[int]) -> list[int]:
+    """The words in an order in which no arcs cross. Each stays on its own side of its head."""
+    dependents = dependents_of(heads)
+    order, stack = [], dependents[0][::-1]
+    while stack:
+        word = stack.pop()
+        if word < 0:  # its left dependents are done
+            order.append(-word)
+        else:
+            family = sorted([word, *dependents[word]], reverse=True)
+            stack += [-member if member == word else member for member in family]
+    return order
+
+
 def projectivize(heads: Sequence[int], labels: Sequence[str]) -> tuple[list[int], list[str]]:
     """Lift arcs, shortest and then leftmost first, until none cross (Nivre and Nilsson 2005).
 
@@ -77,7 +91,7 @@ def projectivize(heads: Sequence[int], labels: Sequence[str]) -> tuple[list[int]
     suspects: Sequence[int] = range(1, len(heads) + 1)
     queued: set[int] = set()
     while True:
-        for word in _non_projective(lifted, [word for word in suspects if word not in queued]):
+        for word in non_projective(lifted, [word for word in suspects if word not in queued]):
             head = lifted[word - 1]
             heapq.heappush(queue, (abs(head - word), min(head, word), word))
             queued.add(word)
@@ -105,7 +119,7 @@ def crossing(heads: Sequence[int | None]) -> tuple[int, int] | None:
     return None
 
 
-def _non_projective(heads: Sequence[int], suspects: list[int]) -> list[int]:
+def non_projective(heads: Sequence[int], suspects: Sequence[int]) -> list[int]:
     """Those `suspects` whose arc passes over a word that does not descend from their head."""
     dependents = dependents_of(heads)
     preorder, stack = [], [0]

@@ -21,7 +21,7 @@ N_CODES = 0x110000
 # Kinds of character. Model files depend on these numbers.
 SPACE, UPPER, LOWER, DIGIT, NUMERAL, HAN, LETTER, MARK, PUNCTUATION, SYMBOL = range(1, 11)
 # Traits, as bits.
-LATIN, CLUSTERS, UNSPACED = 1, 2, 4
+LATIN, CLUSTERS, UNSPACED, TERMINAL, CLOSING, PICTURE = 1, 2, 4, 8, 16, 32
 
 _TRAITS = {
     LATIN: r"(?=\p{L})\p{Latin}",
@@ -30,7 +30,11 @@ _TRAITS = {
     # Scripts that are written without spaces between words, and their punctuation.
     UNSPACED: r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
     r"\u3001-\u303f\uff01-\uff60]",
+    TERMINAL: r"[\p{Sentence_Terminal}…⋯]",
+    CLOSING: r"[\p{Pe}\p{Pf}]",
+    PICTURE: r"[\p{Extended_Pictographic}\p{Regional_Indicator}\p{Emoji_Modifier}\ufe0f\u20e3]",
 }
+_ASCII_TRAITS = dict.fromkeys(".!?", TERMINAL) | dict.fromkeys(")]}", CLOSING)
 _KIND_OF_CATEGORY = {"Lu": UPPER, "Lt": UPPER, "Ll": LOWER, "Nd": DIGIT}
 _KIND_OF_CLASS = {"L": LETTER, "M": MARK, "N": NUMERAL, "P": PUNCTUATION}
 _NUMERALS = "○〇零一二两兩三四五六七八九十百千万萬亿億"
@@ -49,12 +53,16 @@ def codes_of(text: str) -> Codes:
 def encode(text: str) -> tuple[Codes, Kinds]:
     """The code points of `text` and their kinds. The tables above then hold for them."""
     codes = codes_of(text)
+    return codes, kinds_of(codes)
+
+
+def kinds_of(codes: Codes) -> Kinds:
     kinds = KINDS.take(codes)
     if not kinds.all():
         for code in set(codes[kinds == 0].tolist()):
             describe(code)
         kinds = KINDS.take(codes)
-    return codes, kinds
+    return kinds
 
 
 def decode(codes: Codes) -> str:
@@ -63,6 +71,10 @@ def decode(codes: Codes) -> str:
 
 def fold(text: str) -> str:
     return decode(FOLDED.take(encode(text)[0]))
+
+
+def has_trait(character: str, trait: int) -> bool:
+    return bool(TRAITS[encode(character)[0][0]] & trait)
 
 
 def is_unspaced(text: str) -> bool:
@@ -88,7 +100,7 @@ def describe(code: int) -> None:
     FOLDED[code] = ord(folded)
     SIMPLE[code] = ord("0" if kind == DIGIT else folded.lower()[0])
     if character.isascii():
-        TRAITS[code] = LATIN if character.isalpha() else 0
+        TRAITS[code] = LATIN if character.isalpha() else _ASCII_TRAITS.get(character, 0)
     else:
         TRAITS[code] = sum(trait for trait in _TRAITS if pattern(_TRAITS[trait]).match(character))
     KINDS[code] = kind

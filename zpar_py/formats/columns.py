@@ -10,6 +10,7 @@ from zpar_py.data.grammar import categories
 from zpar_py.data.phrases import FRAGMENTS, LEAF
 from zpar_py.data.sentence import (
     BLANK,
+    INNER_SPACES,
     WHITESPACE,
     Result,
     Sentence,
@@ -60,15 +61,20 @@ def cannot_hold(sentence: Sentence, format: str, value: str) -> InputError:
     )
 
 
+_UNDERSCORED = dict.fromkeys(map(ord, INNER_SPACES), "_")
+
+
 def join_words(sentence: Sentence, format: str, words: list[str]) -> str:
-    """Join with spaces, provided that `split_words` would undo it."""
+    """Join with spaces, so that `split_words` finds as many. A space inside a word becomes "_"."""
     line = " ".join(words)
     # A quick proof: the only printable whitespace is the space.
-    if not (line.isprintable() and line.count(" ") == len(words) - 1 and all(words)):
-        for word in words:
-            if split_words(word) != [word]:
-                raise cannot_hold(sentence, format, word)
-    return line
+    if line.isprintable() and line.count(" ") == len(words) - 1 and all(words):
+        return line
+    words = [word.translate(_UNDERSCORED) for word in words]
+    for word in words:
+        if split_words(word) != [word]:
+            raise cannot_hold(sentence, format, word)
+    return " ".join(words)
 
 
 def check_cells(sentence: Sentence, format: str, columns: Iterable[Sequence[str] | None]) -> None:

@@ -31,10 +31,10 @@ class PassThrough(WordRows):
     """The parts of a block that `Sentence` has no place for."""
 
     comments: list[str]
-    lemmas: list[str]
     deps: list[str]  # PHEAD in CoNLL-X
     misc: list[str]  # PDEPREL in CoNLL-X
     extras: Sequence[tuple[int, str]]  # ranges and empty nodes: (words before it, line)
+    arcs: Sequence[tuple[str, str]] = ()  # HEAD and DEPREL as they were read, if DEPS has values
 
 
 def read(file: Lines, format: str) -> Iterator[Sentence]:
@@ -86,7 +86,9 @@ def _parse(
         heads = numbering.parse(cells[HEAD::step])
     except KeyError:
         return None
-    rest = PassThrough(comments, cells[LEMMA::step], cells[DEPS::step], cells[MISC::step], extras)
+    rest = PassThrough(comments, cells[DEPS::step], cells[MISC::step], extras)
+    if given(rest.deps):
+        rest.arcs = list(zip(cells[HEAD::step], cells[DEPREL::step]))
     return Sentence(
         cells[FORM::step],
         given(cells[UPOS::step]),
@@ -98,6 +100,7 @@ def _parse(
         0,
         multiwords or None,
         entities=entities_in(rest.misc) if format == "conllu" else None,
+        lemmas=given(cells[LEMMA::step]),
         _source=Source(path, line, format, rest),
     )
 
@@ -204,9 +207,7 @@ def _find_fault(rows: list[str], first: int) -> tuple[int, str]:
 def pass_through_of(sentence: Sentence) -> PassThrough | None:
     """What was kept of the sentence's block, if that still fits its words."""
     rest = sentence._source and sentence._source.pass_through
-    return (
-        rest if isinstance(rest, PassThrough) and len(rest.lemmas) == len(sentence.words) else None
-    )
+    return rest if isinstance(rest, PassThrough) and len(rest.misc) == len(sentence.words) else None
 
 
 def starts_paragraph(sentence: Sentence) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,9 +19,18 @@ from zpar_py.formats import conll
 from zpar_py.formats.streams import SPOILED, TRAILING_SPACES, Lines, Part
 
 MIN_LINES = 6_000  # of a batch, unless the file ends
-LAYERS = (*layers.TAGS, *layers.ARCS)  # in the columns from UPOS to DEPREL
+LAYERS = (layers.LEMMAS, *layers.TAGS, *layers.ARCS)  # in the columns from LEMMA to DEPREL
 _TRAILING_CODES = unicode.codes_of(TRAILING_SPACES)
 _read = partial(conll.read, format="conllu")
+
+
+class PassThrough(NamedTuple):
+    """What the writer needs of a batch's text."""
+
+    between: Strings  # all that lies between one word's DEPS and the next one's LEMMA
+    deps: Strings
+    heads: Labels  # as they were read
+    labels: Labels
 
 
 def read_batches(file: Lines, backend: str) -> Iterator[Batch | list[Sentence]]:
@@ -77,15 +87,16 @@ def _batch(part: Part, backend: str) -> Batch | None:
     edges = edges.compress(is_word, axis=1)
     columns = {
         layer: Labels.of_strings(cells(column), backend)
-        for column, layer in enumerate(LAYERS, conll.UPOS)
+        for column, layer in enumerate(LAYERS, conll.LEMMA)
     }
     heads, sizes = _numbers(columns[layers.HEADS]), sizes_of(bounds)
     if not (columns[layers.HEADS].is_blank() | (heads >= 0) & (heads <= sizes.repeat(sizes))).all():
         return None
     batch = Batch.of_words(cells(conll.FORM), bounds, columns, part.reader(_read))
-    # All that lies between one word's DEPREL and the next one's UPOS passes through.
-    starts, stops = np.append(0, edges[conll.DEPS]), np.append(edges[conll.UPOS] + 1, len(text))
-    batch.source = Source(part.name, part.first, "conllu", Strings(text, starts, stops))
+    starts, stops = np.append(0, edges[conll.MISC]), np.append(edges[conll.LEMMA] + 1, len(text))
+    arcs = columns[layers.HEADS], columns[layers.LABELS]
+    rest = PassThrough(Strings(text, starts, stops), cells(conll.DEPS), *arcs)
+    batch.source = Source(part.name, part.first, "conllu", rest)
     return batch
 
 

@@ -15,7 +15,7 @@ from zpar_py.data.sentence import BLANK
 from zpar_py.data.strings import Strings, are_words, interleave
 from zpar_py.data.twins import for_backend
 from zpar_py.formats.conll import NO_SPACE
-from zpar_py.formats.conll_batch_reader import LAYERS, word_ids
+from zpar_py.formats.conll_batch_reader import LAYERS, PassThrough, word_ids
 
 _NOTHING = Strings.of([])
 _NO_MULTIWORDS = Multiwords(_NOTHING, _NOTHING.starts, _NOTHING.stops)
@@ -28,27 +28,38 @@ def write(batch: Batch, numbers: Iterator[int]) -> str | None:
     join, check = for_backend(interleave, batch.backend), for_backend(are_words, batch.backend)
     rest = batch.source and batch.source.pass_through
     annotation = [_cells(batch.column(layer)) for layer in LAYERS]
-    new = annotation if isinstance(rest, Strings) else [batch.words, *annotation]
+    new = annotation if isinstance(rest, PassThrough) else [batch.words, *annotation]
     if batch.has(layers.ENTITIES) or not all(check(c) for c in new if isinstance(c, Strings)):
         return None
     middle = [piece for cells in annotation for piece in ("\t", cells)][1:]
     n_words = int(batch.bounds[-1])
     taken = list(islice(numbers, int(np.count_nonzero(sizes_of(batch.bounds)))))
-    if isinstance(rest, Strings):
-        before = Strings(rest.text, rest.starts[:-1], rest.stops[:-1])
-        return join(n_words, [before, *middle]) + rest.text[rest.starts[-1] :]
+    if isinstance(rest, PassThrough):
+        text, starts, stops = rest.between
+        cells = [Strings(text, starts[:-1], stops[:-1]), *middle, "\t", _deps(batch, rest)]
+        return join(n_words, cells) + text[starts[-1] :]
     if not n_words:
         return ""
     before, after = _surface(batch, taken)
     ids = _cells(Numbers(word_ids(batch.bounds)))
-    return join(n_words, [before, ids, "\t", batch.words, "\t_\t", *middle, "\t_\t", after])
+    return join(n_words, [before, ids, "\t", batch.words, "\t", *middle, "\t_\t", after])
 
 
 def _cells(column: Labels | Numbers | None) -> Strings | str:
     if isinstance(column, Numbers):
-        numerals = list(map(str, range(column.numbers.max(initial=0) + 1)))
-        return Strings.of(numerals).take(column.numbers)
+        column = column.labels()
     return column.strings() if column else BLANK
+
+
+def _deps(batch: Batch, rest: PassThrough) -> Strings:
+    """DEPS as it was read, but blank for each word whose arc has changed."""
+    if not (rest.deps.stops - rest.deps.starts > len(BLANK)).any():
+        return rest.deps
+    is_stale = np.zeros(batch.bounds[-1], np.bool_)
+    for old, new in zip((rest.heads, rest.labels), map(batch.column, layers.ARCS)):
+        is_stale |= old.is_contradicted_by(new.labels() if isinstance(new, Numbers) else new)
+    stale = np.flatnonzero(is_stale)
+    return rest.deps.replaced(stale, [BLANK] * len(stale))
 
 
 def _surface(batch: Batch, numbers: list[int]) -> tuple[Strings, Strings]:

@@ -29,7 +29,7 @@ class Writer:
             number, rest, source = next(self.numbers), pass_through_of(sentence), sentence._source
             if not (rest and source and source.format == self.format):
                 blanks = [BLANK] * len(sentence.words)
-                rest = PassThrough([], rest.lemmas if rest else blanks, blanks, blanks, ())
+                rest = PassThrough([], blanks, blanks, ())
                 if self.format == "conllu":
                     if not blocks and sentence.text is not None:
                         rest.comments.append("# newpar")
@@ -81,7 +81,7 @@ def _with_surface(rest: PassThrough, sentence: Sentence, following: Sentence | N
                 misc += [BLANK] * (stop - first)
                 extras.append((first, "\t".join([f"{first + 1}-{stop}", form, *BLANK * 7, value])))
     comments = [*rest.comments, f"# text = {text.removesuffix(' ')}"]
-    return PassThrough(comments, rest.lemmas, rest.deps, misc, extras)
+    return PassThrough(comments, rest.deps, misc, extras)
 
 
 def _spaces(sentence: Sentence, forms: list[str], following: Sentence | None) -> list[bool]:
@@ -109,18 +109,22 @@ def _spaces(sentence: Sentence, forms: list[str], following: Sentence | None) ->
 
 def _block(sentence: Sentence, rest: PassThrough, format: str) -> str:
     words, upos, xpos, feats = sentence.words, sentence.upos, sentence.xpos, sentence.feats
-    check_cells(sentence, format, (words, upos, xpos, feats, sentence.labels))
+    check_cells(sentence, format, (words, sentence.lemmas, upos, xpos, feats, sentence.labels))
     numbering, blanks = numerals(len(words)), [BLANK] * len(words)
+    heads, labels = numbering.spell(sentence) or blanks, sentence.labels or blanks
+    deps = rest.deps
+    if rest.arcs:
+        deps = list(map(_unless_stale, deps, rest.arcs, zip(heads, labels)))
     rows = zip(
         numbering.ids,
         words,
-        rest.lemmas,
+        sentence.lemmas or blanks,
         upos or blanks,
         xpos or blanks,
         feats or blanks,
-        numbering.spell(sentence) or blanks,
-        sentence.labels or blanks,
-        rest.deps,
+        heads,
+        labels,
+        deps,
         rest.misc,
     )
     lines = [*map("\t".join, rows), "\n"]
@@ -129,8 +133,13 @@ def _block(sentence: Sentence, rest: PassThrough, format: str) -> str:
     return "\n".join(rest.comments + lines)
 
 
+def _unless_stale(deps: str, old_arc: tuple[str, str], new_arc: tuple[str, str]) -> str:
+    """A word's enhanced arcs build on its basic one, and are false once that has changed."""
+    return deps if all(old in (BLANK, new) for old, new in zip(old_arc, new_arc)) else BLANK
+
+
 def _format(name: str, extensions: tuple[str, ...], *more: Layer) -> Format:
-    holds = (*layers.TAGS, *layers.ARCS, layers.SENTENCES, *more)
+    holds = (*layers.TAGS, layers.LEMMAS, *layers.ARCS, layers.SENTENCES, *more)
     return Format(name, extensions, partial(read, format=name), partial(Writer, name), holds)
 
 

@@ -16,7 +16,7 @@ from zpar_py.data.layers import Layer
 from zpar_py.data.phrases import LEAF, Node
 from zpar_py.data.sentence import BLANK, Sentence, checked_tree, triples_fault
 
-_STRINGS = (*layers.TAGS, layers.LABELS, layers.CATEGORIES)
+_STRINGS = (*layers.TAGS, layers.LEMMAS, layers.LABELS, layers.CATEGORIES)
 _TYPES = {layers.KEPT: bool, layers.CANDIDATES: list} | dict.fromkeys(_STRINGS, str)
 
 

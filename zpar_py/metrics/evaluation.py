@@ -48,7 +48,8 @@ def evaluate(
         ``n_words`` (in `gold`) and the percentages ``word_precision``, ``word_recall``,
         ``word_f1``, ``token_f1`` and ``sentence_f1``. With a vocabulary, ``oov_rate`` and, unless
         that is zero, ``oov_recall``. Where both sides have the annotation, the F1 scores
-        ``upos``, ``xpos``, ``feats``, ``uas``, ``las`` (without subtypes) and ``las_full``.
+        ``lemmas``, ``upos``, ``xpos``, ``feats``, ``all_tags``, ``clas``, ``mlas``, ``blex``,
+        ``uas``, ``las`` (without subtypes) and ``las_full``.
         Entities have ``entity_precision``, ``entity_recall`` and ``entity_f1``, and the same for
         each label, as in ``entity_f1[PER]``. For the scores of other layers, see
         docs/evaluation.md.

@@ -13,7 +13,14 @@ from zpar_py.metrics.scorer import Counts, Passage
 from zpar_py.metrics.spans import SpanCounts
 
 # These have scores of their own kind.
-_ELSEWHERE = {*layers.TAGS, *layers.ARCS, layers.CANDIDATES, layers.KEPT, layers.TREE}
+_ELSEWHERE = {
+    *layers.TAGS,
+    layers.LEMMAS,
+    *layers.ARCS,
+    layers.CANDIDATES,
+    layers.KEPT,
+    layers.TREE,
+}
 
 
 class OtherLayers:

@@ -64,6 +64,7 @@ def _check_header(header: dict[str, Any]) -> None:
             check_type(names, list[str], "the lexicon")
     for stage in header["stages"]:
         check_type(stage.get("layers", []), list[str], "the layers")
+        check_type(stage.get("characters", ""), str, "the characters")
         hints = get_type_hints(TASKS[stage["task"]].__init__)
         for name, table in stage["tables"].items():
             check_type(table, hints[name], name)

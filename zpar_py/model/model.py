@@ -11,6 +11,7 @@ from typing import Any
 
 from zpar_py.data import layers
 from zpar_py.data.constraints import Constraints
+from zpar_py.data.folding import folding_of
 from zpar_py.data.layers import Layer
 from zpar_py.data.sentence import BLANK, Sentence
 from zpar_py.data.wordlists.dictionary import Dictionary, entries_of
@@ -42,9 +43,11 @@ class Model:
         dictionary: Dictionary | None = None,
     ) -> None:
         self._task, self._stages, self._about, self._dictionary = task, stages, about, dictionary
-        self._recipe = RECIPES.get(task, RECIPES["custom"])
+        self._recipe = RECIPES.get(task) or RECIPES["custom"]
         names, goal = [stage.task.name for stage in stages], self._recipe.stages[-1].name
-        self._suppliers = stages[: max([i for i, name in enumerate(names) if name == goal] or [-1])]
+        # A pipeline that only cuts text leaves given words as they are.
+        last = len(stages) if layers.MULTIWORDS in stages[-1].task.writes else -1
+        self._suppliers = stages[: max([i for i, n in enumerate(names) if n == goal] or [last])]
 
     @property
     def task(self) -> str:
@@ -106,7 +109,7 @@ class Model:
         split_sentences : bool
             Let a pipeline find several sentences in one raw text.
         retag : bool
-            Let a pipeline replace the tags that the input has.
+            Let a pipeline replace the tags, features and lemmas that the input has.
         keep : bool
             Honour the words, tags, arcs and entities that the input has, and predict the rest.
         nbest : int, optional
@@ -276,6 +279,7 @@ def assemble(
             dict(facts["training"]),
             lexicon,
             facts.get("layers", ()),
+            folding_of(facts["characters"]) if "characters" in facts else None,
         )
         if "network" in facts:
             from zpar_py.model.neural.stage import NeuralStage

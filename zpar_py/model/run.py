@@ -16,7 +16,7 @@ from zpar_py.data.constraints import Constraints
 from zpar_py.data.layers import Layer
 from zpar_py.data.sentence import Sentence, check_layers, copy, split_words, stand_in
 from zpar_py.errors import InputError, OnError
-from zpar_py.model import nbest
+from zpar_py.model import nbest, stale
 from zpar_py.model.stage import Stage
 
 Input = str | Sequence[str] | Sentence
@@ -43,6 +43,14 @@ class Run(NamedTuple):
     @property
     def finds_words(self) -> bool:
         return bool(self.stages) and layers.WORDS not in self.stages[0].task.reads
+
+    @property
+    def kept_tags(self) -> list[Layer]:
+        """The tags that a stage could predict, but takes from the input without being told to."""
+        tasks = [] if self.retag or self.keep else [s.task for s in self.stages[: self.n_suppliers]]
+        return [
+            layer for t in tasks for layer in t.writes if layer in (*layers.TAGS, layers.LEMMAS)
+        ]
 
     def __call__(self, inputs: list[Input]) -> list[list[Sentence]]:
         try:
@@ -91,6 +99,7 @@ class Run(NamedTuple):
         for number, stage in enumerate(self.stages):
             task, is_supplier = stage.task, number < self.n_suppliers
             is_replaced = self.retag and task.can_keep and layers.WORDS not in task.writes
+            old_tags = stale.tags_at_stake(batch, task)
             task.constrain(batch, keep=not is_replaced if is_supplier else self.keep)
             if stage is self.stages[-1] and (self.n_best or self.confidence):
                 nbest.annotate(stage, batch, self.beam_size, self.n_best, self.confidence)
@@ -98,6 +107,7 @@ class Run(NamedTuple):
                 batch = supply(stage, batch, task.lacking(batch, self.keep), self.beam_size)
             else:
                 batch = task.run(stage, batch, self.beam_size)
+            stale.clear_features(batch, old_tags)
         return batch
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from zpar_py.data import annotation
 from zpar_py.data.arrays import Ints, sizes_of
 from zpar_py.data.batch import Batch
+from zpar_py.data.folding import Folding
 from zpar_py.data.layers import Layer
 from zpar_py.data.twins import for_backend
 from zpar_py.data.wordlists.lexicon import Lexicon
@@ -45,6 +46,7 @@ class Stage:
     training: dict[str, Any]
     lexicon: Lexicon | None = None
     own_layers: Sequence[str] = ()
+    folding: Folding | None = None
 
     def __post_init__(self) -> None:
         task = self.task
@@ -77,6 +79,7 @@ class Stage:
         return found
 
     def encode(self, batch: Batch) -> Problem:
+        batch.folding = self.folding
         return self.task.encode(batch, self.plan.columns, self.lexicon)
 
     def annotate(self, batch: Batch, beam_size: int | None = None) -> None:
@@ -126,4 +129,6 @@ class Stage:
             "search": asdict(self.search),
             "training": self.training,
         }
+        if self.folding:
+            header["characters"] = self.folding.common
         return header | {"layers": self.own_layers} if self.own_layers else header

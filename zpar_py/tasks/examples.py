@@ -2,13 +2,21 @@
 
 from __future__ import annotations
 
-import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from zpar_py.data.sentence import Sentence, locate
+
+if TYPE_CHECKING:
+    from logging import Logger, LogRecord
+
+
+def _logger() -> Logger:
+    import logging  # which running a model never needs
+
+    return logging.getLogger("zpar_py")
 
 
 def with_new(old: Sequence[Any], new: Sequence[Any]) -> list[Any]:
@@ -21,7 +29,7 @@ def report(sentences: Sequence[Sentence], what: str, outcome: str) -> None:
     if sentences:
         count = "1 sentence" if len(sentences) == 1 else f"{len(sentences)} sentences"
         first = locate(sentences[0])
-        logging.getLogger("zpar_py").warning(f"{count} {what} (first: {first}); {outcome}")
+        _logger().warning(f"{count} {what} (first: {first}); {outcome}")
 
 
 def own_word_layers(corpus: list[Sentence]) -> list[str]:
@@ -35,11 +43,11 @@ def each_warning_once() -> Iterator[None]:
     """Stages that leave out the same sentences for the same reason say so only once."""
     seen: Counter[str] = Counter()
 
-    def is_new(record: logging.LogRecord) -> bool:
+    def is_new(record: LogRecord) -> bool:
         seen[record.getMessage()] += 1
         return seen[record.getMessage()] == 1
 
-    logger = logging.getLogger("zpar_py")
+    logger = _logger()
     logger.addFilter(is_new)
     try:
         yield

@@ -13,6 +13,7 @@ from zpar_py.engine.settings import Learning, Search
 from zpar_py.engine.templates import Templates
 
 PRESET_NAMES = ("default", "paper", "fast")
+TRANSITION_NAMES = ("arc-eager", "arc-standard", "swap")  # of the dependency parser
 SMALL_CORPUS = 70_000  # words; the presets that we chose give it twice the epochs
 
 
@@ -21,17 +22,25 @@ class Preset(NamedTuple):
     search: Search
     learning: Learning
 
-    def suited_to(self, n_words: int, unused: Container[str], has_lexicon: bool) -> Preset:
-        """With epochs for so many words, and without the sections that have nothing to read."""
+    def suited_to(self, n_words: int, unused: Container[str], supplied: Container[str]) -> Preset:
+        """With epochs for so many words, and without the sections that have nothing to read.
+
+        A section named like ``with_lemmas`` or ``with_lemmas_ahead`` needs "lemmas" in `supplied`.
+        """
         learning = self.learning
         if learning.batch_size > 1 and n_words < SMALL_CORPUS:
             learning = replace(learning, epochs=2 * learning.epochs)
         used = {
             section: text
             for section, text in self.templates.items()
-            if section not in unused and (has_lexicon or not section.startswith("lexicon"))
+            if section not in unused and all(name in supplied for name in _needs(section))
         }
         return Preset(used, self.search, learning)
+
+
+def _needs(section: str) -> list[str]:
+    first, *others = section.split("_")
+    return others[:1] if first == "with" else [first] if first == "lexicon" else []
 
 
 def max_violation(epochs: int, penalty: int, dropout: float = 0, threshold: float = 0) -> Learning:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from zpar_py.data.sentence import Sentence
-from zpar_py.tasks.task import Task
+from zpar_py.tasks.task import Options, Task
 
 
 class Formats(NamedTuple):
@@ -37,6 +38,8 @@ class Recipe:
         Whether an example is a line of raw text. A line is then always one sentence.
     is_scored_on_given_input : bool
         Whether development data keeps its own tags, as the test files of such models usually do.
+    is_for_everyday_text : bool
+        Whether the model is made to stand text of kinds that its corpus lacks, but for `paper`.
     """
 
     name: str
@@ -47,7 +50,18 @@ class Recipe:
     parser: str | None = None
     learns_from_raw_text: bool = False
     is_scored_on_given_input: bool = False
+    is_for_everyday_text: bool = False
 
-    def material(self, stage: type[Task], corpus: list[Sentence]) -> list[Sentence]:
+    def stages_for(self, corpus: list[Sentence], options: Options) -> Sequence[type[Task]]:
+        """Those of the stages that learn from this corpus."""
+        return self.stages[-1:] if self.tags == "optional" and not options.tags else self.stages
+
+    def material(
+        self, stage: type[Task], corpus: list[Sentence], options: Options
+    ) -> list[Sentence]:
         """What a stage learns from, or is scored on."""
         return corpus
+
+    def varied(self, stage: type[Task], corpus: list[Sentence], options: Options) -> list[Sentence]:
+        """What it learns from besides."""
+        return []

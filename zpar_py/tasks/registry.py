@@ -1,22 +1,31 @@
-"""Every model that `train` knows, and through them every task."""
+"""Every task, and every model that `train` knows. A model imports only its own."""
 
 from __future__ import annotations
 
-from zpar_py.tasks.ccg import task as ccg
-from zpar_py.tasks.compress import task as compress
-from zpar_py.tasks.constituents import task as constituents
-from zpar_py.tasks.custom import task as custom
-from zpar_py.tasks.entities import task as entities
-from zpar_py.tasks.order import task as order
-from zpar_py.tasks.parse import task as parse
-from zpar_py.tasks.pipeline import recipe as pipeline
+from zpar_py.lazy import Imported
 from zpar_py.tasks.recipe import Recipe
-from zpar_py.tasks.segment import task as segment
-from zpar_py.tasks.segtag import task as segtag
-from zpar_py.tasks.tag import task as tag
+from zpar_py.tasks.task import Task
 
-_BUILT_IN = (segment, tag, segtag, parse, pipeline, constituents, ccg, compress, order, entities)
+_TASKS = {
+    "segment": "segment.task:Segment",
+    "split": "split.task:Split",
+    "expand": "expand.task:Expand",
+    "tag": "tag.task:Tagging",
+    "segtag": "segtag.task:SegTag",
+    "features": "features.task:Features",
+    "lemma": "lemma.task:Lemma",
+    "parse": "parse.task:Parse",
+    "constituents": "constituents.task:Constituents",
+    "supertag": "ccg.supertag:Supertag",
+    "ccg": "ccg.task:Ccg",
+    "compress": "compress.task:Compress",
+    "order": "order.task:Order",
+    "entities": "entities.task:Entities",
+    "custom": "custom.task:Custom",
+}
+BUILT_IN_TASKS = ["segment", "tag", "segtag", "lemma", "parse", "pipeline"]
+BUILT_IN_TASKS += ["constituents", "ccg", "compress", "order", "entities"]
+_RECIPES = {name: f"{name}.task:RECIPE" for name in (*BUILT_IN_TASKS, "custom")}
 
-BUILT_IN_TASKS = [module.RECIPE.name for module in _BUILT_IN]
-RECIPES: dict[str, Recipe] = {module.RECIPE.name: module.RECIPE for module in (*_BUILT_IN, custom)}
-TASKS = {task.name: task for recipe in RECIPES.values() for task in recipe.stages}
+TASKS: Imported[type[Task]] = Imported(__package__, _TASKS)
+RECIPES: Imported[Recipe] = Imported(__package__, _RECIPES | {"pipeline": "pipeline.recipe:RECIPE"})

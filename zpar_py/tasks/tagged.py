@@ -36,16 +36,20 @@ class TaggedTask(WordTask):
     def tables(self) -> dict[str, Any]:
         return {"reads": self.tagset.names, "tags": self.tagset.tags}
 
-    def own_columns(self, batch: Batch, names: Sequence[str]) -> Mapping[str, ArrayLike]:
+    def completed_tags(self, batch: Batch) -> list[Labels]:
         tagset, bounds = self.tagset, batch.bounds
         given = list(map(batch.labels, tagset.columns))
-        if tagset.are_complete(given, bounds) is not True:
-            named = tagset.with_lone_tags_named(batch)
-            given = [named.get(layer, labels) for layer, labels in zip(tagset.columns, given)]
-            self._check_tagged(batch, given)
+        if tagset.are_complete(given, bounds) is True:
+            return cast("list[Labels]", given)
+        named = tagset.with_lone_tags_named(batch)
+        given = [named.get(layer, labels) for layer, labels in zip(tagset.columns, given)]
+        self._check_tagged(batch, given)
+        return tagset.completed(given, bounds)
+
+    def own_columns(self, batch: Batch, names: Sequence[str]) -> Mapping[str, ArrayLike]:
         hashes = {
             layer: labels.hashes().view(np.uint64)
-            for layer, labels in zip(tagset.columns, tagset.completed(given, bounds))
+            for layer, labels in zip(self.tagset.columns, self.completed_tags(batch))
         }
         feats = hashes.pop(layers.FEATS, None)
         fine = list(hashes.values()) or [cast(Keys, feats)]

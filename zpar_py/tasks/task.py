@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Protocol
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,11 +20,12 @@ from zpar_py.data.wordlists.lexicon import Lexicon
 from zpar_py.engine.layout import Layout
 from zpar_py.engine.problem import Problem
 from zpar_py.engine.system import System
-from zpar_py.metrics.evaluation import main_score_of, scorer_of
-from zpar_py.metrics.scorer import Scorer
 from zpar_py.tasks.narrator import Narrator
 from zpar_py.tasks.presets import Preset
 from zpar_py.tasks.tagset import TagSet
+
+if TYPE_CHECKING:
+    from zpar_py.metrics.scorer import Scorer
 
 _SPELLED = frozenset(Spelling.COLUMNS)
 
@@ -37,6 +38,11 @@ class Options:
     closed_tags: Sequence[str] | None = None
     head_rules: dict[str, list[list[str]]] = field(default_factory=dict)
     system: type[System] | None = None
+    transitions: str | None = None  # or else the data decides
+    only: Sequence[str] | None = None  # the layers to learn, if not all
+    are_tags_named: bool = False
+    is_everyday: bool = False  # the model is to stand text of kinds that its corpus lacks
+    abbreviations: Sequence[str] = ()
 
 
 class Searcher(Protocol):
@@ -64,13 +70,15 @@ class Task(ABC):
     """
 
     name: ClassVar[str]
-    presets: ClassVar[Mapping[str, Preset]]
     can_keep: ClassVar[bool] = False
     is_compiled: ClassVar[bool] = True
     has_alternatives: ClassVar[bool] = True  # its paths are analyses, and so can be n-best
+    supplies: ClassVar[Sequence[Layer]] = ()  # besides tags, for the presets of later stages
+    memorises: ClassVar[bool] = False  # it looks up what it saw, so folds would teach nothing
     network_weight: ClassVar[int] = 16  # beside sparse weights, if no development data chooses it
     network_of_its_own: ClassVar[str | None] = None  # that it gets when a later stage has one
 
+    presets: Mapping[str, Preset]
     reads: Sequence[Layer]
     writes: Sequence[Layer]
     layout: Layout
@@ -80,6 +88,11 @@ class Task(ABC):
     # Training.
 
     @classmethod
+    def is_taught_by(cls, corpus: list[Sentence]) -> bool:
+        """Whether the corpus has any of the annotation that the task predicts."""
+        return True
+
+    @classmethod
     @abstractmethod
     def prepare(cls, corpus: list[Sentence], options: Options) -> tuple[Task, list[Sentence]]:
         """The task for this corpus, and the examples to learn from."""
@@ -87,6 +100,10 @@ class Task(ABC):
     def extended(self, new: Any, examples: list[Sentence]) -> Task:
         """This task with the labels of what `prepare` returned too. Its features stay the same."""
         return self
+
+    def options_to_keep(self) -> dict[str, Any]:
+        """The fields of `Options` with which this task must be fine-tuned."""
+        return {}
 
     def as_example(self, gold: Sentence) -> Sentence:
         """A sentence as `prepare` would have returned it, had it been in the training data."""
@@ -115,10 +132,14 @@ class Task(ABC):
         return set()
 
     def scorer(self) -> Scorer:
+        from zpar_py.metrics.evaluation import scorer_of  # which running a model never needs
+
         return scorer_of(self.writes)
 
     def metrics(self) -> list[str]:
         """The scores to show for each epoch. The last one present decides which is kept."""
+        from zpar_py.metrics.evaluation import main_score_of
+
         return list(map(main_score_of, self.writes))
 
     # The model file.

@@ -9,6 +9,8 @@ from itertools import chain
 
 from zpar_py.data import layers
 from zpar_py.data.batch import Batch
+from zpar_py.data.features import features_in
+from zpar_py.data.folding import plain
 from zpar_py.data.layers import TAG_COLUMNS
 from zpar_py.data.sentence import (
     Sentence,
@@ -19,10 +21,13 @@ from zpar_py.data.sentence import (
     locate,
     split_words,
 )
+from zpar_py.data.wordlists.lexicon import Lexicon
 from zpar_py.engine.settings import check_choice, names_in
 from zpar_py.errors import InputError
 from zpar_py.model.model import Model
+from zpar_py.model.stage import Stage
 from zpar_py.tasks.recipe import Recipe
+from zpar_py.tasks.segment.abbreviations import is_abbreviation
 from zpar_py.tasks.task import Task
 
 Corpus = Iterable[Sentence | list[Sentence]]
@@ -71,15 +76,21 @@ def annotated_by(parser: Model, sentences: list[Sentence], threads: int) -> list
 def tag_columns(
     recipe: Recipe,
     named: str | Sequence[str] | None,
+    only: Sequence[str] | None,
     data: list[list[Sentence]],
-    tuned: Task | None,
+    tuned: Sequence[Stage],
 ) -> tuple[str, ...]:
-    """The tag columns to learn or to read. `tuned` is the last task of a model to fine-tune."""
+    """The tag columns to learn or to read. `tuned` has the stages of a model to fine-tune."""
     corpus = data[0]
-    if tuned is not None:
-        named = _same_columns(tuned, named, data)
+    if tuned:
+        with_tags = [
+            s.task for s in tuned if s.task.tagset and s.task.tagset.names[0] in TAG_COLUMNS
+        ]
+        named = _same_columns(with_tags[-1] if with_tags else tuned[-1].task, named, data)
+    elif named is None:
+        named = [name for name in only or () if name in ("upos", "xpos")] or None
     filled = [name for name in TAG_COLUMNS if any(sentence.get(name) for sentence in corpus)]
-    is_without = not filled or (tuned is not None and not named)
+    is_without = not (filled or named) or (bool(tuned) and not named)
     if recipe.tags == "unused" or (recipe.tags == "optional" and is_without):
         return ()
     columns = [name for name in filled if name != "feats"] if named is None else names_in(named)
@@ -103,3 +114,28 @@ def _same_columns(
         task.tagset.name_lone_tags(batch := Batch.of(list(chain.from_iterable(data))))
         batch.sentences()
     return columns
+
+
+def supplied_by(
+    kinds: Sequence[type[Task]], tags: Sequence[str], corpus: list[Sentence]
+) -> set[str]:
+    """The layers that a model of these stages has for its templates, and the features in FEATS."""
+    found = {*tags, *(layer.name for kind in kinds for layer in kind.supplies)}
+    if "feats" in found:
+        bundles = {bundle for sentence in corpus for bundle in sentence.feats or ()}
+        found.update(*map(features_in, bundles))
+    return found
+
+
+def word_lists(
+    entries: Iterable[str] | None, is_everyday: bool
+) -> tuple[Lexicon | None, list[str]]:
+    """The lexicon, and the abbreviations among its entries, as the model will read them."""
+    if entries is None:
+        return None, []
+    if not is_everyday:
+        return Lexicon.from_entries(entries), []
+    lines = [line for line in plain("\n".join(entries)).split("\n") if line.split()]
+    abbreviations = {word for line in lines if is_abbreviation(word := line.split()[0])}
+    others = [line for line in lines if line.split()[0] not in abbreviations]
+    return Lexicon.from_entries(others) if others or not lines else None, sorted(abbreviations)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
+from zpar_py.data.folding import learn_folding
 from zpar_py.data.grammar import heads
-from zpar_py.data.wordlists.lexicon import Lexicon
 from zpar_py.engine.backends import get_backend
 from zpar_py.engine.settings import UPDATES, Search, check_choice, check_threads, names_in
 from zpar_py.engine.system import System
@@ -20,12 +21,19 @@ from zpar_py.model.stage import Stage
 from zpar_py.model.template_files import TemplateLines
 from zpar_py.tasks.custom.declarations import layers_predicted_by
 from zpar_py.tasks.examples import each_warning_once, own_word_layers
-from zpar_py.tasks.presets import PRESET_NAMES
+from zpar_py.tasks.presets import PRESET_NAMES, TRANSITION_NAMES
 from zpar_py.tasks.recipe import Recipe
 from zpar_py.tasks.registry import BUILT_IN_TASKS, RECIPES
 from zpar_py.tasks.task import Options
 from zpar_py.training.checkpoints import Checkpoints
-from zpar_py.training.corpus import Corpus, annotated_by, sentences_of, tag_columns
+from zpar_py.training.corpus import (
+    Corpus,
+    annotated_by,
+    sentences_of,
+    supplied_by,
+    tag_columns,
+    word_lists,
+)
 from zpar_py.training.scoring import choose_scoring, has_sparse_weights
 from zpar_py.training.stages import train_stages
 from zpar_py.training.trainer import Trainer
@@ -42,6 +50,8 @@ def train(
     update: str | None = None,
     seed: int = 0,
     tags: str | Sequence[str] | None = None,
+    only: str | Sequence[str] | None = None,
+    transitions: str | None = None,
     closed_tags: str | Sequence[str] | None = None,
     lexicon: Iterable[str] | None = None,
     templates: StrPath | None = None,
@@ -65,9 +75,9 @@ def train(
     Parameters
     ----------
     task : str, or subclass of System
-        One of ``segment``, ``tag``, ``segtag``, ``parse``, ``pipeline``, ``constituents``, ``ccg``,
-        ``compress``, ``order`` and ``entities``; or a system of your own, which runs on the
-        ``numpy`` backend.
+        One of ``segment``, ``tag``, ``segtag``, ``lemma``, ``parse``, ``pipeline``,
+        ``constituents``, ``ccg``, ``compress``, ``order`` and ``entities``; or a system of your
+        own, which runs on the ``numpy`` backend.
     corpus : iterable of Sentence
     dev : iterable of Sentence, optional
         Scored after each epoch, and the best epoch is kept. Without it, the last one is.
@@ -81,13 +91,21 @@ def train(
         Decides the order of the sentences. The same data, options and seed give the same file.
     tags : str or sequence of str, optional
         The columns that a tagger predicts and a parser reads, of ``upos``, ``xpos`` and ``feats``.
-        By default the first two, where the corpus fills them.
+        By default the first two, where the corpus fills them, and a pipeline learns ``feats`` in a
+        stage of its own.
+    only : str or sequence of str, optional
+        For ``pipeline``, the layers to learn, such as ``upos,lemmas``, with those that they need.
+        By default it learns every column that the corpus fills.
+    transitions : {"arc-eager", "arc-standard", "swap"}, optional
+        Of a dependency parser. By default ``swap`` if the corpus has many crossing arcs, and else
+        ``arc-eager``, which ``paper``, `templates` and networks keep to.
     closed_tags : str or sequence of str, optional
         For ``segtag``, tags that only words seen with them in training may have, such as those
         of particles. By default they are found from the corpus.
     lexicon : iterable of str, optional
         Entries of the form ``word [frequency] [tag]``, which templates can read, and which are
         stored in the model. The presets of segmenters, taggers and ``entities`` do read them.
+        A pipeline takes entries such as ``Prof.`` for abbreviations.
     templates : str or path-like, optional
         A file like the text of `Model.templates`, in place of the preset's templates.
     head_rules : str or path-like, optional
@@ -143,6 +161,8 @@ def train(
     if (epochs is not None and epochs < 1) or not 0 <= seed < 2**32:
         raise InputError("epochs must be 1 or more, and the seed from 0 to 4294967295")
     check_options(recipe, closed_tags=closed_tags, head_rules=head_rules, parser=parser)
+    check_options(recipe, only=only, transitions=transitions)
+    check_choice("transitions", transitions or TRANSITION_NAMES[0], TRANSITION_NAMES)
     if resume and checkpoint is None:
         raise InputError("there is no checkpoint folder to resume from")
     engine = get_backend("numpy" if system else backend)
@@ -158,30 +178,47 @@ def train(
     if parser:
         data = [annotated_by(parser, sentences, threads) for sentences in data]
         about["parser"] = _credits(parser)
-    columns = tag_columns(recipe, tags, data, init._stages[-1].task if init else None)
+    only = None if only is None else names_in(only)
+    is_published = preset == "paper" or templates is not None or bool(scoring)
     options = Options(
-        columns,
+        tag_columns(recipe, tags, only, data, init._stages if init else []),
         None if closed_tags is None else names_in(closed_tags),
         {} if head_rules is None else heads.parse(lines_of(head_rules), str(head_rules)),
         system,
+        transitions or ("arc-eager" if is_published else None),
+        only,
+        are_tags_named=tags is not None,
+        is_everyday=recipe.is_for_everyday_text and preset != "paper",
     )
-    is_alone = parser is not None or (recipe.tags == "optional" and not columns)
-    kinds = recipe.stages[-1:] if is_alone else recipe.stages
+    initial = (
+        {stage.task.name: stage for stage in init._stages[-1 if parser else 0 :]} if init else {}
+    )
+    for stage in initial.values():
+        options = replace(options, **stage.task.options_to_keep())
+    if transitions not in (None, options.transitions):
+        raise InputError(f"a fine-tuned model keeps its transitions, {options.transitions}")
+    new_lexicon, abbreviations = word_lists(lexicon, options.is_everyday)
+    options = replace(options, abbreviations=abbreviations)
+
+    kinds = recipe.stages[-1:] if parser else recipe.stages_for(data[0], options)
+    kinds = [kind for kind in kinds if kind.name in initial or not init]
     source = init or parser
-    inherited = source._stages[-1].lexicon if source else None
+    folding = init._stages[-1].folding if init else None
+    if options.is_everyday and not init:
+        folding = learn_folding(word for sentence in data[0] for word in sentence.words)
     trainer = Trainer(
         *(engine, preset, beam_size, epochs, update, seed, threads, quiet),
-        templates=_templates(templates, system, [kind.name for kind in kinds]),
-        initial={stage.task.name: stage for stage in init._stages} if init else {},
+        templates=_templates(templates, system, [*initial] or [kind.name for kind in kinds]),
+        initial=initial,
         checkpoints=None if checkpoint is None else Checkpoints(checkpoint, resume),
         scoring=scoring,
-        lexicon=inherited if lexicon is None else Lexicon.from_entries(lexicon),
+        lexicon=new_lexicon or (source._stages[-1].lexicon if source else None),
         own_layers=own_word_layers(data[0]),
+        supplied=supplied_by(kinds, options.tags, data[0]),
+        folding=folding,
     )
     with each_warning_once():
-        stages = train_stages(
-            trainer, recipe, kinds, data[0], data[1], options, lexicon is not None
-        )
+        stages = train_stages(trainer, recipe, kinds, data[0], data[1], options, bool(new_lexicon))
     if parser:
         stages = [*_stages_before(stages[0], parser), *stages]
     if init is not None:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from zpar_py.data.folding import Folding
 from zpar_py.data.layers import Layer
 from zpar_py.data.sentence import Sentence
 from zpar_py.data.wordlists.lexicon import Lexicon
@@ -38,6 +39,8 @@ class Trainer:
     scoring: Mapping[str, Scoring]  # by task, in place of the averaged perceptron
     lexicon: Lexicon | None
     own_layers: Sequence[str]  # the user's word layers that the training data has
+    supplied: Collection[str]  # the layers and single features that the stages will have to read
+    folding: Folding | None
 
     def untrained(self, task: Task, examples: list[Sentence]) -> tuple[Stage, Learning]:
         """A stage without weights for what `prepare` returned, and how it is to learn them."""
@@ -46,7 +49,8 @@ class Trainer:
             task = initial.task.extended(task, examples)
         n_words, unused = sum(map(len, examples)), task.unused_sections()
         preset = task.presets[self.preset_name]
-        templates, search, learning = preset.suited_to(n_words, unused, has_lexicon)
+        supplied = {*self.supplied, *["lexicon"] * has_lexicon}
+        templates, search, learning = preset.suited_to(n_words, unused, supplied)
         if initial:
             templates, search = initial.templates, initial.search
         own_layers = [name for name in self.own_layers if Layer(name) not in task.writes]
@@ -54,9 +58,8 @@ class Trainer:
             templates = lines.table(task.layout, [*task.known_columns(has_lexicon), *own_layers])
         search = replace(search, beam_size=self.beam_size or search.beam_size)
         record = {"sentences": len(examples), "words": n_words}
-        stage = Stage(
-            task, templates, search, Weights.none(), self.backend, record, self.lexicon, own_layers
-        )
+        inputs = self.lexicon, own_layers, self.folding
+        stage = Stage(task, templates, search, Weights.none(), self.backend, record, *inputs)
         epochs, update = self.epochs or learning.epochs, self.update or learning.update
         return stage, replace(learning, epochs=epochs, update=update)
 

@@ -27,6 +27,7 @@ class Dictionary:
     def __init__(self, tags: dict[str, str]) -> None:
         self.tags = tags
         self.matcher = Matcher(list(tags), folds=False)
+        self.has_spaces = " " in "".join(tags)
         self.tag_names = sorted({BLANK, *tags.values()})
         number = {tag: number for number, tag in enumerate(self.tag_names)}
         self.tag_numbers = np.array([number[BLANK], *map(number.__getitem__, tags.values())])
@@ -45,12 +46,13 @@ class Dictionary:
     def impose(self, text: Characters, is_spaced: bool) -> None:
         """Make one word of each leftmost-longest match, and note it in ``text.entries``."""
         can_cut = _can_cut(text, is_spaced)
-        numbers = np.zeros(len(text.codes), np.int64)
-        for length, starts, found in self.matcher.matches(text):
-            whole = np.flatnonzero(can_cut.take(starts) & can_cut.take(starts + length))
-            numbers[starts.take(whole)] = found.take(whole)
+        numbers, stops = np.zeros((2, len(text.codes)), np.int64)
+        for firsts, afters, found in self._matches(text):
+            whole = np.flatnonzero(can_cut.take(firsts) & can_cut.take(afters))
+            numbers[firsts.take(whole)] = found.take(whole)
+            stops[firsts.take(whole)] = afters.take(whole)
         starts = np.flatnonzero(numbers)
-        stops = starts + self.matcher.lengths.take(numbers.take(starts))
+        stops = stops.take(starts)
         chosen = _leftmost(starts, stops, len(numbers))
         starts, stops = starts.take(chosen), stops.take(chosen)
 
@@ -60,6 +62,17 @@ class Dictionary:
         text.boundary[np.flatnonzero(np.cumsum(edges[:-1], dtype=np.int8))] = FORBIDDEN
         text.boundary[starts] = text.boundary[stops[stops < len(numbers)]] = FORCED
         text.entries = starts, self.tag_numbers.take(numbers.take(starts))
+
+    def _matches(self, text: Characters) -> Iterator[tuple[Ints, Ints, Ints]]:
+        """The first character of each, the one after its last, and its number; shorter first."""
+        if not self.has_spaces:
+            for length, starts, found in self.matcher.matches(text):
+                yield starts, starts + length, found
+            return
+        codes = unicode.codes_of(text.text)
+        goes_on = np.arange(len(codes)) < len(codes) - 1
+        for length, starts, found in self.matcher.matches_in(codes, goes_on, text.places):
+            yield text.places.searchsorted(starts), text.places.searchsorted(starts + length), found
 
 
 def entries_of(lines: Iterable[str]) -> Iterator[Entry]:
@@ -71,6 +84,9 @@ def entries_of(lines: Iterable[str]) -> Iterator[Entry]:
         )
         if not fields:
             continue
+        numbers = [i for i, field in enumerate(fields) if i and field.isdecimal()]
+        if "\t" not in line and numbers and numbers[-1] >= len(fields) - 2:
+            fields[: numbers[-1]] = [" ".join(fields[: numbers[-1]])]  # all before the frequency
         word, *rest = fields
         has_frequency = bool(rest) and rest[0].isdecimal()
         tags = [tag for tag in (rest[1:] if has_frequency else rest) if tag]
@@ -84,8 +100,8 @@ def entries_of(lines: Iterable[str]) -> Iterator[Entry]:
 
 def _fault(word: str, tag: str, known: str) -> str | None:
     if not word.isalnum():
-        if split_words(word) != [word]:
-            return "can never match, as a word holds no whitespace; put a tab before a tag"
+        if not word or " ".join(split_words(word)) != word:
+            return "can never match, as a word holds only single spaces; put a tab before a tag"
         if unicode.pattern(_CONTINUES_CLUSTER).match(word):
             return "can never match, as it starts inside a grapheme cluster"
     if len(word) > MAX_LENGTH:

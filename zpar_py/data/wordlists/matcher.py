@@ -6,9 +6,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from zpar_py.data.arrays import Ints, Keys, bounds_of
+from zpar_py.data.arrays import Flags, Ints, Keys, bounds_of
 from zpar_py.data.characters import Characters
 from zpar_py.data.spelling import FACTORS, N_PLACES, Spelling
+from zpar_py.data.unicode import Codes
+
+Matches = Iterator[tuple[int, Ints, Ints]]
 
 
 class Index:
@@ -54,11 +57,15 @@ class Matcher:
             hashes = hashes[longer] + codes[spelling.starts[live] + i] * _factor(i)
             self.begins_word[_first_bits(hashes, self.bits)] = True
 
-    def matches(self, text: Characters) -> Iterator[tuple[int, Ints, Ints]]:
+    def matches(self, text: Characters, starts: Ints | None = None) -> Matches:
         """For each length from 1 up: where words of that length start, and their numbers."""
         codes = text.folded if self.folds else text.codes
-        touches_next = np.append(np.diff(text.places) == 1, False)
-        starts, hashes = np.arange(len(codes)), np.zeros(len(codes), np.uint64)
+        return self.matches_in(codes, np.append(np.diff(text.places) == 1, False), starts)
+
+    def matches_in(self, codes: Codes, touches_next: Flags, starts: Ints | None = None) -> Matches:
+        """A word goes on only past the characters that are flagged, which the last is not."""
+        starts = np.arange(len(codes)) if starts is None else starts
+        hashes = np.zeros(len(starts), np.uint64)
         for length in range(1, self.max_length + 1):
             hashes += codes.take(starts + (length - 1)) * _factor(length - 1)
             live = np.flatnonzero(self.begins_word.take(_first_bits(hashes, self.bits)))

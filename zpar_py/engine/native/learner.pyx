@@ -18,8 +18,6 @@ from zpar_py.engine.native.problem cimport Sentences
 from zpar_py.engine.native.scorer cimport Scorer
 from zpar_py.engine.native.update cimport Edit, Update, ViolationFinder
 
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
 
 from zpar_py.data.hashing import GOLDEN as _GOLDEN
@@ -79,6 +77,8 @@ cdef class Learner:
 
     def learn(self, order):
         """Visit the sentences in `order`, a mini-batch at a time; return how many were wrong."""
+        from concurrent.futures import ThreadPoolExecutor  # slow to import, and only for training
+
         if len(order) and not 0 <= order.min() <= order.max() < self.sentences.size:
             raise IndexError("no such sentence")
         self.order = order

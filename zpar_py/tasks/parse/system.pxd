@@ -1,10 +1,10 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t
 
-from zpar_py.engine.native.system cimport System
+from zpar_py.tasks.parse._compiled_dependents cimport Attaching
 
 
-cdef class ArcEager(System):
+cdef class ArcEager(Attaching):
     cdef int64_t first_right, n_actions
 
     cdef void start(self, int64_t* state) noexcept nogil
@@ -17,11 +17,6 @@ cdef class ArcEager(System):
     cdef bint finished(self, const int64_t* state) noexcept nogil
     cdef void push(self, int64_t* state, int64_t label) noexcept nogil
     cdef void pop(self, int64_t* state) noexcept nogil
-    @cython.locals(bit=int64_t)
-    cdef void attach(
-        self, int64_t* state, int64_t side, int64_t dependent, int64_t label
-    ) noexcept nogil
-    cdef void clear(self, int64_t* state, int64_t side) noexcept nogil
     @cython.locals(action=int32_t, first=int32_t, n0=int32_t, depth=Py_ssize_t)
     cpdef void arcs(
         self, const int32_t[::1] actions, int32_t[::1] heads, int32_t[::1] made_by,

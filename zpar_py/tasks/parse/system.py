@@ -10,23 +10,27 @@ tree. Given arcs are honoured by never burying or popping a word that one of the
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from zpar_py.data.arrays import NONE
 from zpar_py.engine.layout import Layout
-from zpar_py.engine.system import State, System
+from zpar_py.engine.system import State
 from zpar_py.engine.templates import Templates
+from zpar_py.tasks.parse.dependents import (
+    LEFT_REACH,
+    OUTER,
+    RIGHT_REACH,
+    SECOND,
+    SIDE,
+    TO_HEAD,
+    VALENCY,
+    Attaching,
+    atoms_of,
+)
 
 SHIFT, REDUCE, POP_ROOT, LEFT, RIGHT, FIRST_LEFT = range(6)  # moves, then the labelled actions
 
-# Columns, which are 0 unless heads are given: how far a word is from its given head, and from the
-# first and the last word that it is given to hold. A given root's head lies beyond the last word.
-TO_HEAD, LEFT_REACH, RIGHT_REACH = 1, 2, 3
-
-# A word's dependents on one side take six fields of the state. The labels of LEFT have even numbers
-# there and those of RIGHT odd ones, so that new labels leave the old features as they are.
-OUTER, OUTER_LABEL, SECOND, SECOND_LABEL, VALENCY, LABEL_SET, SIDE = range(7)
 # The state opens with what a pop restores: S0, its heads, the stack below it, its dependents.
 S0, S0_LABEL, S0H, S0H_LABEL, S0H2, S1, BELOW, S0_LEFT = range(8)
 S0_RIGHT, N0_LEFT, N0 = S0_LEFT + SIDE, S0_LEFT + 2 * SIDE, S0_LEFT + 3 * SIDE
@@ -53,18 +57,13 @@ PAPER = Templates(
 
 
 def make_layout(left_labels: Sequence[str], right_labels: Sequence[str]) -> Layout:
-    if not (left_labels and right_labels):
-        raise ValueError("LEFT and RIGHT each need a label")
     values = {"d": DISTANCE, "S0.L": S0_LABEL, "S0h.L": S0H_LABEL}
     positions = {"N0": (N0, 0), "N1": (N0, 1), "N2": (N0, 2), "S0": (S0, 0), "S1": (S1, 0)}
     positions |= {"S0h": (S0H, 0), "S0h2": (S0H2, 0)}
     sides = [(S0, "l", S0_LEFT), (S0, "r", S0_RIGHT), (N0, "l", N0_LEFT)]
-    for field, letter, side in sides:
-        word = "S0" if field == S0 else "N0"
-        outer, second = word + letter, word + letter + "2"
-        positions |= {outer: (side + OUTER, 0), second: (side + SECOND, 0)}
-        values |= {f"{outer}.L": side + OUTER_LABEL, f"{second}.L": side + SECOND_LABEL}
-        values |= {f"{word}.v{letter}": side + VALENCY, f"{word}.s{letter}": side + LABEL_SET}
+    more_values, more_positions = atoms_of(
+        ("S0" if word == S0 else "N0", letter, side) for word, letter, side in sides
+    )
     return Layout(
         moves={
             "SHIFT": (),
@@ -74,8 +73,8 @@ def make_layout(left_labels: Sequence[str], right_labels: Sequence[str]) -> Layo
             "RIGHT": right_labels,
         },
         n_fields=N_FIELDS,
-        values=values,
-        positions=positions,
+        values=values | more_values,
+        positions=positions | more_positions,
         columns=("w", "to_head", "left_reach", "right_reach"),
         cache_groups=[
             (N0,),
@@ -91,9 +90,9 @@ def make_layout(left_labels: Sequence[str], right_labels: Sequence[str]) -> Layo
     )
 
 
-class ArcEager(System):
+class ArcEager(Attaching):
     def __init__(self, layout: Layout) -> None:
-        System.__init__(self, layout)
+        Attaching.__init__(self, layout)
         self.first_right = FIRST_LEFT + len(layout.moves["LEFT"])
         self.n_actions = self.first_right + len(layout.moves["RIGHT"])
 
@@ -176,21 +175,6 @@ class ArcEager(System):
         for field in range(N0_LEFT):
             state[field] = below[field]
 
-    def attach(self, state: State, side: int, dependent: int, label: int) -> None:
-        state[side + SECOND] = state[side + OUTER]
-        state[side + SECOND_LABEL] = state[side + OUTER_LABEL]
-        state[side + OUTER] = dependent
-        state[side + OUTER_LABEL] = label
-        state[side + VALENCY] += 1
-        # Each of the 59 commonest labels has a bit to itself; rarer ones have a pair of bits.
-        bit = 1
-        state[side + LABEL_SET] |= bit << label // 2 % 59 | bit << label // 2 % 61
-
-    def clear(self, state: State, side: int) -> None:
-        for field in range(side + OUTER, side + VALENCY):
-            state[field] = NONE
-        state[side + VALENCY] = state[side + LABEL_SET] = 0
-
     def arcs(self, actions: Any, heads: Any, made_by: Any, stack: Any) -> None:
         """Replay the paths of several sentences, laid end to end. `stack` is scratch space.
 
@@ -215,8 +199,11 @@ class ArcEager(System):
                     first = n0
 
 
-def oracle(heads: Sequence[int], made_by: Sequence[int]) -> list[int]:
-    """The actions that build a projective tree, given in the form that `ArcEager.arcs` writes."""
+def oracle(heads: Sequence[int], action_for: Callable[[int, bool], int]) -> list[int]:
+    """The actions that build a projective tree.
+
+    ``action_for(word, is_left)`` attaches a word, counted from 1, by LEFT or by RIGHT.
+    """
     actions: list[int] = []
     stack: list[int] = []
     # The leftmost word that each word has an arc with: everything above it has to leave the stack.
@@ -227,7 +214,7 @@ def oracle(heads: Sequence[int], made_by: Sequence[int]) -> list[int]:
     for n0, head in enumerate(heads):
         while stack and stack[len(stack) - 1] >= max(leftmost[n0], head if head <= n0 else 0):
             s0 = stack.pop()
-            actions.append(made_by[s0] if heads[s0] == n0 + 1 else REDUCE)
-        actions.append(made_by[n0] if 0 < head <= n0 else SHIFT)
+            actions.append(action_for(s0 + 1, True) if heads[s0] == n0 + 1 else REDUCE)
+        actions.append(action_for(n0 + 1, False) if 0 < head <= n0 else SHIFT)
         stack.append(n0)
     return actions + [REDUCE] * (len(stack) - 1) + [POP_ROOT]

@@ -11,28 +11,29 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from zpar_py.data import layers, trees
-from zpar_py.data.arrays import Flags, Ints, Paths
+from zpar_py.data.arrays import Flags, Ints, Paths, sizes_of
 from zpar_py.data.batch import Batch
 from zpar_py.data.columns import Labels, Numbers, Vocabulary
 from zpar_py.data.sentence import BLANK, Sentence
-from zpar_py.engine.backends import twin
+from zpar_py.data.wordlists.lexicon import Lexicon
+from zpar_py.engine.problem import Problem
 from zpar_py.tasks.examples import with_new
 from zpar_py.tasks.narrator import Narrator
-from zpar_py.tasks.parse import given_arcs
-from zpar_py.tasks.parse import system as arc_eager
-from zpar_py.tasks.parse.narrator import ParseNarrator
-from zpar_py.tasks.parse.presets import PRESETS
-from zpar_py.tasks.parse.treebank import arcs_of, projective, single_rooted, with_trees
+from zpar_py.tasks.parse import given_arcs, treebank
+from zpar_py.tasks.parse.transitions import TRANSITIONS, Parser
+from zpar_py.tasks.parse.treebank import arcs_of
 from zpar_py.tasks.recipe import Formats, Recipe
 from zpar_py.tasks.tagged import TaggedTask
 from zpar_py.tasks.tagset import collect_tags, with_tags
 from zpar_py.tasks.task import Options
 
+SWAP_FROM = 0.01  # the share of crossing arcs from which `swap` is the default
+
 
 class Parse(TaggedTask):
-    """`left` and `right` are the labels of arcs in each direction, and `root` that of the root."""
+    """`left` and `right` are the labels of LEFT and of RIGHT, and `root` that of the root."""
 
-    name, presets, can_keep, network_weight = "parse", PRESETS, True, 32
+    name, can_keep, network_weight = "parse", True, 32
 
     def __init__(
         self,
@@ -41,54 +42,63 @@ class Parse(TaggedTask):
         left: list[str],
         right: list[str],
         root: str,
+        transitions: str = "arc-eager",
     ) -> None:
         super().__init__(reads, tags)
+        if not (left and right):
+            raise ValueError("LEFT and RIGHT each need a label")
         self.left, self.right, self.root, self.writes = left, right, root, layers.ARCS
+        self.transitions, self.kind = transitions, TRANSITIONS[transitions]
         self.root_alone = None if root in (BLANK, *left, *right) else root
-        self.layout = arc_eager.make_layout(left, right)
-        self.label_of = [root] * arc_eager.FIRST_LEFT + left + right
+        self.layout, self.presets = self.kind.make_layout(left, right), self.kind.presets
+        self.label_of = [root] * len(self.layout.moves) + left + right
         self.action_of = {
-            (action < arc_eager.FIRST_LEFT + len(left), label): action
-            for action, label in enumerate(self.label_of)
-            if action >= arc_eager.FIRST_LEFT
+            (move == "LEFT", self.label_of[action]): action
+            for move in ("LEFT", "RIGHT")
+            for action in self.layout.actions(move)
         }
         self.vocabulary = Vocabulary([label.partition(trees.LIFT)[0] for label in self.label_of])
         self.is_lifted = np.array([trees.LIFT in label for label in self.label_of])
 
     @classmethod
+    def is_taught_by(cls, corpus: list[Sentence]) -> bool:
+        return any(any(head is not None for head in s.heads or ()) for s in corpus)
+
+    @classmethod
     def prepare(cls, corpus: list[Sentence], options: Options) -> tuple[Parse, list[Sentence]]:
-        corpus = projective(single_rooted(with_tags(with_trees(corpus), options.tags)))
-        roots: Counter[str] = Counter()
-        left: Counter[str] = Counter()
-        right: Counter[str] = Counter()
-        for sentence in corpus:
-            for word, (head, label) in enumerate(zip(*arcs_of(sentence)), 1):
-                (roots if head == 0 else left if head > word else right)[label] += 1
+        corpus = treebank.single_rooted(with_tags(treebank.with_trees(corpus), options.tags))
+        name = options.transitions
+        name = name or ("swap" if treebank.crossing_share(corpus) >= SWAP_FROM else "arc-eager")
+        kind = TRANSITIONS[name]
+        corpus = (treebank.swappable if kind.builds_crossing_arcs else treebank.projective)(corpus)
+        left, right, roots = _count_labels(corpus)
         # Each move needs a label, even if the data never made it.
         left, right = left or right or roots, right or left or roots
-        tags, root = collect_tags(corpus, options.tags), roots.most_common(1)[0][0]
-        task = Parse(list(options.tags), tags, _by_count(left), _by_count(right), root)
-        return task, corpus
+        tags = collect_tags(corpus, options.tags)
+        return Parse(list(options.tags), tags, left, right, roots[0], name), corpus
 
     def extended(self, new: Any, examples: list[Sentence]) -> Parse:
         tags = [list(tag) for tag in with_new(self.tagset.tags, new.tagset.tags)]
         left, right = with_new(self.left, new.left), with_new(self.right, new.right)
-        return Parse(self.tagset.names, tags, left, right, new.root)
+        return Parse(self.tagset.names, tags, left, right, new.root, self.transitions)
+
+    def options_to_keep(self) -> dict[str, Any]:
+        return {"transitions": self.transitions}
 
     def tables(self) -> dict[str, Any]:
         labels = {"left": self.left, "right": self.right, "root": self.root}
-        return super().tables() | labels
+        is_usual = self.transitions == "arc-eager"
+        return super().tables() | labels | ({} if is_usual else {"transitions": self.transitions})
 
     def describe(self) -> dict[str, Any]:
-        return {"reads": self.tagset.names, "labels": sorted({*self.vocabulary.names} - {BLANK})}
+        labels = sorted({*self.vocabulary.names} - {BLANK})
+        return {"transitions": self.transitions, "reads": self.tagset.names, "labels": labels}
 
-    def system(self, backend: str) -> arc_eager.ArcEager:
-        return twin(arc_eager.ArcEager, backend)(self.layout)
+    def system(self, backend: str) -> Parser:
+        return self.kind.system(self.layout, backend)
 
     def unused_sections(self) -> set[str]:
-        later = self.tagset.names[1:]
-        unused = {"feats": "feats" not in later, "coarse": "xpos" not in later}
-        return {section for section in unused if unused[section]}
+        return set() if "xpos" in self.tagset.names[1:] else {"coarse"}
 
     def lacking(self, batch: Batch, keep: bool) -> Flags | bool:
         if not batch.has(layers.HEADS):
@@ -97,14 +107,35 @@ class Parse(TaggedTask):
             trees.check_tree(sentence)
         return np.array([not (s.heads and s.labels) or None in s.heads for s in sentences])
 
+    def given(self, batch: Batch) -> tuple[Ints, Ints | None]:
+        """The columns for given heads; and if those cross, an order of the words where none do."""
+        n_words = batch.bounds[-1]
+        columns = np.zeros((len(given_arcs.COLUMNS), n_words), np.int64)
+        if not any(map(batch.has, layers.ARCS)):
+            return columns, None
+        order = np.arange(n_words)
+        for sentence, first in zip(batch.sentences(), batch.bounds.tolist()):
+            if sentence.heads or sentence.labels:
+                heads = given_arcs.heads_of(sentence, self.root_alone)
+                own = given_arcs.order_for(sentence, heads, self.kind.builds_crossing_arcs)
+                order[first : first + len(own)] = places = first + np.array(own)
+                columns[:, places] = given_arcs.columns(heads, own)
+        return columns, order if (sizes_of(order) < 0).any() else None
+
     def own_columns(self, batch: Batch, names: Sequence[str]) -> Mapping[str, ArrayLike]:
-        given = np.zeros((len(given_arcs.COLUMNS), batch.bounds[-1]), np.int64)
-        if any(map(batch.has, layers.ARCS)):
-            for sentence, first in zip(batch.sentences(), batch.bounds.tolist()):
-                if sentence.heads or sentence.labels:
-                    heads = given_arcs.heads_of(sentence, self.root_alone)
-                    given[:, first : first + len(heads)] = given_arcs.columns(sentence, heads)
-        return {**dict(zip(given_arcs.COLUMNS, given)), **super().own_columns(batch, names)}
+        given = dict(zip(given_arcs.COLUMNS, self.given(batch)[0]))
+        return {**given, **super().own_columns(batch, names)}
+
+    def order(self, batch: Batch) -> Ints | None:
+        """The order in which the search reads the words, unless it is their own."""
+        may_differ = self.kind.builds_crossing_arcs and batch.has(layers.HEADS)
+        return self.given(batch)[1] if may_differ else None
+
+    def encode(self, batch: Batch, names: Sequence[str], lexicon: Lexicon | None) -> Problem:
+        columns, bounds, choices = problem = super().encode(batch, names, lexicon)
+        if (order := self.order(batch)) is None:
+            return problem
+        return Problem(columns.take(order, axis=1), bounds, choices and choices.take(order))
 
     def choices(self, batch: Batch) -> Paths | None:
         given = batch.labels(layers.LABELS)
@@ -124,21 +155,23 @@ class Parse(TaggedTask):
         if not gold.heads or None in gold.heads or gold.heads.count(0) != 1:
             raise LookupError("there is no whole tree with one root")
         trees.check_tree(gold)
+        if self.kind.builds_crossing_arcs:
+            return gold
         heads, labels = trees.projectivize(*arcs_of(gold))
         known = [a if a in self.label_of else a.partition(trees.LIFT)[0] for a in labels]
         return replace(gold, heads=[*heads], labels=known)
 
     def oracle(self, example: Sentence) -> list[int]:
         heads, labels = arcs_of(example)
-        made_by = [
-            self.action_of[head > word, label] if head else arc_eager.POP_ROOT
-            for word, (head, label) in enumerate(zip(heads, labels), 1)
-        ]
-        return arc_eager.oracle(heads, made_by)
+        return self.kind.oracle(heads, lambda word, left: self.action_of[left, labels[word - 1]])
 
     def decode(self, paths: Paths, batch: Batch) -> None:
         heads, made_by, stack = np.empty((3, batch.bounds[-1]), np.int32)
         self.system(batch.backend).arcs(paths.actions.data, heads.data, made_by.data, stack.data)
+        if (order := self.order(batch)) is not None:
+            before = np.repeat(batch.bounds[:-1], sizes_of(batch.bounds)) - 1
+            heads[order] = np.where(heads, order.take(before + heads) - before, 0)
+            made_by[order] = made_by.copy()
         if len(lifted := np.flatnonzero(self.is_lifted.take(made_by))):
             self.lower(batch, heads, made_by, lifted)
         batch.put(layers.HEADS, Numbers(heads))
@@ -156,11 +189,24 @@ class Parse(TaggedTask):
             heads[words] = trees.deprojectivize(heads[words].tolist(), labels)[0]
 
     def narrator(self, batch: Batch) -> Narrator:
-        return ParseNarrator(self.layout, batch.words.tolist())
+        words, order = batch.words, self.order(batch)
+        return self.kind.narrator(
+            self.layout, (words if order is None else words.take(order)).tolist()
+        )
 
 
-def _by_count(labels: Counter[str]) -> list[str]:
-    return [label for label, _ in labels.most_common()]
+def _count_labels(corpus: list[Sentence]) -> list[list[str]]:
+    """Those of LEFT, of RIGHT and of the root, the commonest first.
+
+    SWAP never takes a word past its head, so the side that it starts on decides the move.
+    """
+    left, right, roots = counts = [Counter[str]() for _ in range(3)]
+    for sentence in corpus:
+        for word, (head, label) in enumerate(zip(*arcs_of(sentence)), 1):
+            (roots if head == 0 else left if head > word else right)[label] += 1
+    return [[label for label, _ in own.most_common()] for own in counts]
 
 
-RECIPE = Recipe("parse", (Parse,), Formats("zpar-dep", "tagged", "zpar-dep"))
+RECIPE = Recipe(
+    "parse", (Parse,), Formats("zpar-dep", "tagged", "zpar-dep"), options=("transitions",)
+)

@@ -1,4 +1,4 @@
-"""Makes a treebank fit to learn from: whole trees with one root, and no crossing arcs."""
+"""Makes a treebank fit to learn from: whole trees with one root, which the parser can build."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from zpar_py.data import trees
 from zpar_py.data.sentence import BLANK, Sentence, locate
 from zpar_py.errors import InputError
 from zpar_py.tasks.examples import report
+from zpar_py.tasks.parse import standard, standard_oracle
 
 # A lifted label gets an action of its own if at least one in this many words has it. The rarer
 # ones would never be predicted, yet they would double the number of actions.
@@ -68,3 +69,24 @@ def projective(corpus: list[Sentence]) -> list[Sentence]:
         replace(sentence, heads=[*heads], labels=[kept[label] for label in labels])
         for sentence, (heads, labels) in zip(corpus, lifted)
     ]
+
+
+def crossing_share(corpus: list[Sentence]) -> float:
+    """The share of arcs that pass over a word which does not descend from their head."""
+    crossed = filter(trees.crossing, (arcs_of(sentence)[0] for sentence in corpus))
+    n_arcs = sum(len(trees.non_projective(own, range(1, len(own) + 1))) for own in crossed)
+    return n_arcs / sum(map(len, corpus))
+
+
+def swappable(corpus: list[Sentence]) -> list[Sentence]:
+    """Lifts the arcs only of trees that would take more SWAPs than the parser allows."""
+    mended, tangled = [], []
+    for sentence in corpus:
+        heads, labels = arcs_of(sentence)
+        n_swaps = standard_oracle.oracle(heads, lambda *_: standard.LEFT).count(standard.SWAP)
+        if n_swaps > standard.MAX_SWAPS * len(heads):
+            tangled.append(sentence)
+            sentence = replace(sentence, heads=[*trees.projectivize(heads, labels)[0]])
+        mended.append(sentence)
+    report(tangled, "with too many crossing arcs", "these are lifted for training")
+    return mended

@@ -1,20 +1,76 @@
-"""The stages of a pipeline, each trained on input like that which it will meet."""
+"""The stages of a pipeline: one for each column that the treebank fills."""
 
 from __future__ import annotations
 
-from zpar_py.data.sentence import Sentence
+from collections.abc import Sequence
+
+from zpar_py.data import layers
+from zpar_py.data.layers import TAG_COLUMNS
+from zpar_py.data.sentence import Sentence, locate
+from zpar_py.errors import InputError
+from zpar_py.tasks.expand.task import Expand, as_tokens
+from zpar_py.tasks.features.task import Features
+from zpar_py.tasks.lemma.task import Lemma
 from zpar_py.tasks.parse.task import Parse
+from zpar_py.tasks.pipeline.variation import Variation
 from zpar_py.tasks.recipe import Formats, Recipe
 from zpar_py.tasks.segment.task import Segment
-from zpar_py.tasks.split.passages import passages
+from zpar_py.tasks.split.passages import neighbours, passage
 from zpar_py.tasks.split.task import Split
 from zpar_py.tasks.tag.task import Tagging
-from zpar_py.tasks.task import Task
+from zpar_py.tasks.task import Options, Task
+
+_LAYERS: dict[type[Task], tuple[str, ...]] = {
+    Features: ("feats",),
+    Lemma: ("lemmas",),
+    Parse: ("heads", "labels"),
+}
 
 
 class Pipeline(Recipe):
-    def material(self, stage: type[Task], corpus: list[Sentence]) -> list[Sentence]:
-        return list(passages(corpus)) if stage in (Segment, Split) else corpus
+    def stages_for(self, corpus: list[Sentence], options: Options) -> Sequence[type[Task]]:
+        cutting: list[type[Task]] = [Segment, Split]
+        cutting += [Expand] * (options.is_everyday and Expand.is_taught_by(corpus))
+        later = [kind for kind in _LAYERS if kind.is_taught_by(corpus)]
+        if Features in later and (
+            options.are_tags_named or "feats" in options.tags or not options.tags
+        ):
+            later.remove(Features)  # the tagger predicts just the columns that were named
+        has_tagger = bool(options.tags)
+        if options.only is not None:
+            filled = [layer.name for layer in layers.TOKENISATION]
+            filled += [*options.tags, *(name for kind in later for name in _LAYERS[kind])]
+            if lacking := [name for name in options.only if name not in filled]:
+                can = ", ".join(dict.fromkeys(filled))
+                raise InputError(f"this data can teach {can}, and not {', '.join(lacking)}")
+            later = [kind for kind in later if not set(_LAYERS[kind]).isdisjoint(options.only)]
+            has_tagger &= bool(later) or not set(TAG_COLUMNS).isdisjoint(options.only)
+        if Parse in later and not has_tagger:
+            raise InputError(f"{locate(corpus[0])}: the training data has no upos or xpos tags")
+        return [*cutting, *[Tagging] * has_tagger, *later]
+
+    def material(
+        self, stage: type[Task], corpus: list[Sentence], options: Options
+    ) -> list[Sentence]:
+        if stage not in (Segment, Split):
+            return list(map(as_tokens, corpus)) if stage is Expand else corpus
+        return [passage(pair, options.is_everyday) for pair in neighbours(corpus)]
+
+    def varied(self, stage: type[Task], corpus: list[Sentence], options: Options) -> list[Sentence]:
+        if not options.is_everyday or stage not in (Segment, Split, Tagging):
+            return []
+        variation = Variation(corpus)
+        if stage is Tagging:
+            return list(map(variation.of, variation.some(corpus)))
+        pairs = variation.some(list(neighbours(corpus)))
+        return [passage(pair, True, list(map(variation.of, pair))) for pair in pairs]
 
 
-RECIPE = Pipeline("pipeline", (Segment, Split, Tagging, Parse), Formats("conllu", "text", "conllu"))
+RECIPE = Pipeline(
+    "pipeline",
+    (Segment, Split, Expand, Tagging, Features, Lemma, Parse),
+    Formats("conllu", "text", "conllu"),
+    tags="optional",
+    options=("transitions", "only"),
+    is_for_everyday_text=True,
+)

@@ -30,6 +30,7 @@ ANY_SEGMENTER = Templates(
     "   c.simple+c[1].kind+c[2].kind+c[3].kind+c[1].boundary"
     "   w-1+c+c[1].boundary   w-1+c+c[1]+c[2]   first(w-1).kind+c[-1].kind+c.simple+c[1].kind"
     "   len(w-1)+first(w-1).kind+c+c[1].kind+c[1].boundary",
+    abbreviations="SEP move: c.abbreviation   c.abbreviation+c.kind",
 )
 
 FAST = ANY_SEGMENTER | Templates(

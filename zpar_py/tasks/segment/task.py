@@ -22,8 +22,10 @@ from zpar_py.tasks import surface
 from zpar_py.tasks.narrator import Narrator
 from zpar_py.tasks.recipe import Formats, Recipe
 from zpar_py.tasks.segment import system
+from zpar_py.tasks.segment.abbreviations import Abbreviations, abbreviations_in
 from zpar_py.tasks.segment.narrator import SegmentNarrator
 from zpar_py.tasks.segment.presets import PRESETS
+from zpar_py.tasks.split.passages import passage
 from zpar_py.tasks.task import Options, Task
 
 
@@ -32,20 +34,34 @@ class Segment(Task):
 
     `whole_runs` keeps numbers and runs of Latin letters whole. Chinese needs that, but a language
     in the Latin script must be free to cut them, as in "can" and "not".
+
+    A segmenter for everyday text has a list of `abbreviations`, and follows more rules.
     """
 
     name, presets, can_keep, network_weight = "segment", PRESETS, True, 8
 
-    def __init__(self, whole_runs: bool, is_spaced: bool) -> None:
-        self.whole_runs, self.is_spaced = whole_runs, is_spaced
+    def __init__(
+        self, whole_runs: bool, is_spaced: bool, abbreviations: list[str] | None = None
+    ) -> None:
+        self.whole_runs, self.is_spaced, self.abbreviations = whole_runs, is_spaced, abbreviations
         self.reads, self.writes, self.layout = (), (layers.WORDS,), system.LAYOUT
+        if abbreviations is not None:
+            self.columns, self.listed = ("abbreviation",), Abbreviations(abbreviations)
 
     @classmethod
     def prepare(cls, corpus: list[Sentence], options: Options) -> tuple[Task, list[Sentence]]:
         examples = [example for sentence in corpus for example in surface.examples(sentence)]
-        return Segment(*writing_of(examples)), examples
+        if not options.is_everyday:
+            return Segment(*writing_of(examples)), examples
+        abbreviations = sorted({*abbreviations_in(examples), *options.abbreviations})
+        return Segment(*writing_of(examples), abbreviations), examples
+
+    def options_to_keep(self) -> dict[str, Any]:
+        return {"is_everyday": self.abbreviations is not None}
 
     def as_example(self, gold: Sentence) -> Sentence:
+        if self.abbreviations is not None:
+            gold = passage([gold], whole_tokens=True)
         (example,) = surface.examples(gold, cuts=False)
         return example
 
@@ -53,10 +69,12 @@ class Segment(Task):
         return system.oracle(example.words)
 
     def unused_sections(self) -> set[str]:
-        return set() if self.is_spaced else {"spaces"}
+        used = {"spaces": self.is_spaced, "abbreviations": self.is_spaced and self.abbreviations}
+        return {section for section in used if not used[section]}
 
     def tables(self) -> dict[str, Any]:
-        return {"whole_runs": self.whole_runs, "is_spaced": self.is_spaced}
+        more = {} if self.abbreviations is None else {"abbreviations": self.abbreviations}
+        return {"whole_runs": self.whole_runs, "is_spaced": self.is_spaced, **more}
 
     def system(self, backend: str) -> System:
         return twin(system.Segmenter, backend)(self.layout)
@@ -74,13 +92,19 @@ class Segment(Task):
                 text.settle()
             else:
                 text = Characters(batch.texts, rules, self.whole_runs, batch.backend)
+                if rules and self.abbreviations is not None:
+                    text.keep_everyday_tokens()
                 if dictionary:
                     dictionary.impose(text, self.is_spaced)
             batch.views["characters"] = text
         return batch.views["characters"]
 
     def encode(self, batch: Batch, names: Sequence[str], lexicon: Lexicon | None) -> Problem:
-        text, own = self.characters(batch), dict(self.own_columns(batch, names))
+        text = self.characters(batch)
+        text.fold(batch.folding)
+        own = dict(self.own_columns(batch, names))
+        if "abbreviation" in names:
+            own["abbreviation"] = self.listed.column(text)
         if lexicon:
             own |= lexicon.character_columns(text)
         columns = np.empty((len(names), text.bounds[-1]), np.int64)

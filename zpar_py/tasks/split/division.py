@@ -4,31 +4,38 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from itertools import chain
 
 import numpy as np
 
-from zpar_py.data import layers
-from zpar_py.data.arrays import Flags, Ints, bounds_of, lengths, places_of, totals
+from zpar_py.data import layers, unicode
+from zpar_py.data.arrays import Flags, Ints, bounds_of, totals
 from zpar_py.data.batch import Batch
 from zpar_py.data.columns import Labels, Multiwords
-from zpar_py.data.sentence import Sentence
+from zpar_py.data.sentence import INNER_SPACES, Sentence
 from zpar_py.data.strings import Strings
-from zpar_py.tasks.split.marks import EXPANDS, PART, SENTENCE
+from zpar_py.tasks.multiwords import in_case_of, with_expansions
+from zpar_py.tasks.split.marks import EXPANDS, JOINED, PART
 
 
-def divide(paragraphs: Batch, marks: Labels, expansions: Mapping[str, list[str]]) -> Batch:
-    """A batch of the sentences, whose texts tile those of the paragraphs."""
+def divide(
+    paragraphs: Batch, marks: Labels, opens: Flags, expansions: Mapping[str, list[str]]
+) -> Batch:
+    """A batch of the sentences, whose texts tile those of the paragraphs.
+
+    `opens` flags the pieces that start a sentence.
+    """
+    if JOINED in marks.vocabulary.names:
+        starts_token = _join(paragraphs, marks.where(JOINED.__eq__))
+        marks, opens = marks._replace(numbers=marks.numbers[starts_token]), opens[starts_token]
     pieces = paragraphs.words
-    opens = np.zeros(len(marks.numbers) + 1, np.bool_)
+    opens = np.append(opens & paragraphs.constraints.split_sentences, False)
     if paragraphs.constraints.split_sentences:
-        opens[:-1] = marks.where(lambda mark: mark.startswith(SENTENCE))
         opens[pieces.starts.searchsorted(_line_breaks(paragraphs.texts))] = True
     opens[paragraphs.bounds] = True
     expanded = _expanded(
         paragraphs, np.flatnonzero(marks.where(lambda m: m.endswith(EXPANDS))), expansions
     )
-    words, word_bounds = _words(pieces, expanded)
+    words, word_bounds = with_expansions(pieces, expanded)
 
     continues = marks.where(PART.__eq__) & ~opens[:-1]
     continues[1:] &= pieces.starts[1:] == pieces.stops[:-1]
@@ -47,6 +54,27 @@ def divide(paragraphs: Batch, marks: Labels, expansions: Mapping[str, list[str]]
     return batch
 
 
+def _join(paragraphs: Batch, joins: Flags) -> Flags:
+    """Join the flagged pieces to those before them, where just a space lies between.
+
+    A dictionary's words stay as they are. Returns which pieces start a token.
+    """
+    pieces, dictionary = paragraphs.words, paragraphs.constraints.dictionary
+    joins[1:] &= pieces.starts[1:] == pieces.stops[:-1] + 1
+    joins &= np.isin(
+        unicode.codes_of(pieces.text).take(pieces.starts - 1), [*map(ord, INNER_SPACES)]
+    )
+    if dictionary:
+        is_listed = paragraphs.forms().where(dictionary.tags.__contains__)
+        joins[1:] &= ~(is_listed[1:] | is_listed[:-1])
+    joins[paragraphs.bounds[paragraphs.bounds < len(joins)]] = False
+    firsts = np.flatnonzero(~joins)
+    stops = pieces.stops.take(np.append(firsts, len(joins))[1:] - 1)
+    joined = Strings(pieces.text, pieces.starts.take(firsts), stops)
+    paragraphs.put_words(joined, firsts.searchsorted(paragraphs.bounds))
+    return ~joins
+
+
 def _line_breaks(texts: Strings) -> list[int]:
     """Where the texts themselves hold a line break, and perhaps where they end."""
     if texts.text.count("\n") <= len(texts.starts) and texts.text.endswith("\n"):
@@ -60,28 +88,10 @@ def _expanded(
     """The words of those pieces that the table knows, unless a user's dictionary has them."""
     dictionary = paragraphs.constraints.dictionary
     return {
-        number: _in_case_of(piece, expansions[piece.lower()])
+        number: in_case_of(piece, expansions[piece.lower()])
         for number, piece in zip(numbers.tolist(), paragraphs.words.take(numbers).tolist())
         if expansions.get(piece.lower()) and not (dictionary and piece in dictionary.tags)
     }
-
-
-def _in_case_of(token: str, words: list[str]) -> list[str]:
-    if token.isupper() and len(token) > 1:
-        return [word.upper() for word in words]
-    return [words[0].capitalize(), *words[1:]] if token[0].isupper() else words
-
-
-def _words(pieces: Strings, expanded: dict[int, list[str]]) -> tuple[Strings, Ints]:
-    """The words, and the bounds of each piece among them."""
-    if not expanded:
-        return pieces, np.arange(len(pieces.starts) + 1)
-    counts = np.ones(len(pieces.starts), np.int64)
-    counts[list(expanded)] = lengths(expanded.values())
-    bounds = bounds_of(counts)
-    places, _ = places_of(bounds, np.array(list(expanded)))
-    repeated = pieces.take(np.repeat(np.arange(len(counts)), counts))
-    return repeated.replaced(places, list(chain.from_iterable(expanded.values()))), bounds
 
 
 def _sentences(paragraphs: Batch, opens: Flags) -> tuple[Batch, Ints]:

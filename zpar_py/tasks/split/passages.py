@@ -10,8 +10,10 @@ from zpar_py.data.unicode import is_unspaced
 from zpar_py.formats.conll import spaces_after, starts_paragraph
 from zpar_py.tasks.split.marks import marked
 
+SENTENCES_PER_PARAGRAPH = 5  # for a treebank that marks no paragraphs
 
-def _text(sentence: Sentence) -> str:
+
+def text_of(sentence: Sentence) -> str:
     """The sentence's text, or else the likeliest one."""
     if sentence.text is not None:
         return sentence.text.strip(WHITESPACE)
@@ -23,25 +25,40 @@ def _text(sentence: Sentence) -> str:
     )
 
 
-def running_text(sentences: list[Sentence]) -> str:
-    """The text of neighbouring sentences, with what likeliest lay between them."""
-    text = ""
-    for sentence in sentences:
-        touches = not spaces_after(sentence)[-1] or (
-            sentence.text is None and is_unspaced(_text(sentence))
-        )
-        text += _text(sentence) + ("" if touches else " ")
-    return text
+def _gap_after(sentence: Sentence) -> str:
+    """What likeliest lay between the sentence and the next."""
+    is_unspaced_guess = sentence.text is None and is_unspaced(text_of(sentence))
+    return "" if is_unspaced_guess or not spaces_after(sentence)[-1] else " "
 
 
-def passages(corpus: list[Sentence]) -> Iterator[Sentence]:
+def _paragraph_starts(corpus: list[Sentence]) -> list[int]:
+    return [i for i, sentence in enumerate(corpus) if i == 0 or starts_paragraph(sentence)]
+
+
+def paragraphs(corpus: list[Sentence]) -> list[str]:
+    """The raw text of a treebank, as a user would bring it."""
+    starts = _paragraph_starts(corpus)
+    if len(starts) == 1:
+        starts = list(range(0, len(corpus), SENTENCES_PER_PARAGRAPH))
+    groups = (corpus[first:stop] for first, stop in pairwise([*starts, len(corpus)]))
+    return ["".join(text_of(s) + _gap_after(s) for s in group).rstrip(" ") for group in groups]
+
+
+def neighbours(corpus: list[Sentence]) -> Iterator[list[Sentence]]:
     """Each two neighbours in a paragraph, and each sentence that is a paragraph by itself.
 
     They show every sentence end, and the perceptron learns far more from them than from whole
     paragraphs, which get only one update each.
     """
-    starts = [i for i, sentence in enumerate(corpus) if i == 0 or starts_paragraph(sentence)]
-    for first, stop in pairwise([*starts, len(corpus)]):
+    for first, stop in pairwise([*_paragraph_starts(corpus), len(corpus)]):
         for i in range(first, max(stop - 1, first + 1)):
-            pair = corpus[i : min(i + 2, stop)]
-            yield marked(pair, running_text(pair))
+            yield corpus[i : min(i + 2, stop)]
+
+
+def passage(
+    sentences: list[Sentence], whole_tokens: bool, copies: list[Sentence] | None = None
+) -> Sentence:
+    """The sentences as one paragraph to learn from, or else `copies` with the same gaps."""
+    copies = copies or sentences
+    text = "".join(text_of(own) + _gap_after(s) for own, s in zip(copies, sentences))
+    return marked(copies, text, whole_tokens)

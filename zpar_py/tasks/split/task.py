@@ -13,31 +13,46 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from zpar_py.data import layers
-from zpar_py.data.arrays import bounds_of
+from zpar_py.data.arrays import Flags, Ints, bounds_of
 from zpar_py.data.batch import Batch
 from zpar_py.data.characters import Characters
 from zpar_py.data.columns import Labels
 from zpar_py.data.sentence import Sentence
 from zpar_py.tasks.examples import with_new
 from zpar_py.tasks.split.division import divide
-from zpar_py.tasks.split.marks import EXPANSIONS, MARKS, marked
-from zpar_py.tasks.split.passages import running_text
+from zpar_py.tasks.split.endings import INSIDE, endings
+from zpar_py.tasks.split.marks import EXPANSIONS, JOINED, MARKS, SENTENCE
+from zpar_py.tasks.split.passages import passage
 from zpar_py.tasks.split.presets import PRESETS
 from zpar_py.tasks.tag.task import Labeller
 from zpar_py.tasks.tagset import TagSet
 from zpar_py.tasks.task import Options, Searcher, Task
 
+MAX_UNMARKED = 0.03  # the share of sentence ends without a closing mark that can be given up
+
 
 class Split(Labeller):
-    """`expansions` has the commonest words of each token that expands, all in lower case."""
+    """`expansions` has the commonest words of each token that expands, all in lower case.
+
+    With `whole_tokens` it is empty, as a later stage does that. With `needs_mark`, a sentence can
+    end only after a mark such as a full stop.
+    """
 
     name, presets, has_alternatives = "split", PRESETS, False
 
-    def __init__(self, tags: list[list[str]], expansions: dict[str, list[str]]) -> None:
+    def __init__(
+        self,
+        tags: list[list[str]],
+        expansions: dict[str, list[str]],
+        whole_tokens: bool = False,
+        needs_mark: bool = False,
+    ) -> None:
         super().__init__(TagSet([MARKS], tags))
         self.tags, self.expansions = tags, expansions
-        self.reads, self.columns = (layers.WORDS,), ("space",)
-        self.writes = layers.TOKENISATION if expansions else (layers.SENTENCES, layers.MULTIWORDS)
+        self.whole_tokens, self.needs_mark = whole_tokens, needs_mark
+        self.reads, self.columns = (layers.WORDS,), ("space", "ending")
+        makes_words = expansions or [JOINED] in tags
+        self.writes = layers.TOKENISATION if makes_words else (layers.SENTENCES, layers.MULTIWORDS)
 
     @classmethod
     def prepare(cls, corpus: list[Sentence], options: Options) -> tuple[Task, list[Sentence]]:
@@ -49,28 +64,35 @@ class Split(Labeller):
                     seen[form.lower()][tuple(map(str.lower, words))] += 1
         expansions = {form: list(seen[form].most_common(1)[0][0]) for form in sorted(seen)}
         tags = sorted({mark for paragraph in corpus for mark in paragraph.get(MARKS)})
-        return Split([[tag] for tag in tags], expansions), corpus
+        needs_mark = options.is_everyday and _ends_have_marks(corpus)
+        return Split([[tag] for tag in tags], expansions, options.is_everyday, needs_mark), corpus
 
     def extended(self, new: Any, examples: list[Sentence]) -> Task:
-        return Split(with_new(self.tags, new.tags), self.expansions | new.expansions)
+        tags, expansions = with_new(self.tags, new.tags), self.expansions | new.expansions
+        return Split(tags, expansions, self.whole_tokens, self.needs_mark and new.needs_mark)
 
     def as_example(self, gold: Sentence) -> Sentence:
-        return gold if gold.get(MARKS) else marked([gold], running_text([gold]))
+        return gold if gold.get(MARKS) else passage([gold], self.whole_tokens)
+
+    def unused_sections(self) -> set[str]:
+        return set() if [JOINED] in self.tags else {"joins"}
 
     def metrics(self) -> list[str]:
         return [MARKS.name]
 
     def tables(self) -> dict[str, Any]:
-        return {"tags": self.tags, "expansions": self.expansions}
+        more = {"whole_tokens": True, "needs_mark": self.needs_mark} if self.whole_tokens else {}
+        return {"tags": self.tags, "expansions": self.expansions, **more}
 
     def describe(self) -> dict[str, Any]:
+        if self.whole_tokens:
+            return {"needs_mark": self.needs_mark, "joins_words": [JOINED] in self.tags}
         return {"expansions": len(self.expansions)}
 
     def own_columns(self, batch: Batch, names: Sequence[str]) -> Mapping[str, ArrayLike]:
         """`space` is 1 for a piece that whitespace comes before, and for the first."""
-        text = batch.views.get("characters") or Characters(batch.texts, backend=batch.backend)
-        starts = bounds_of(batch.words.stops - batch.words.starts)[:-1]
-        return {"space": np.diff(text.places, prepend=-2).take(starts) > 1}
+        _, _, is_spaced = _pieces(batch)
+        return {"space": is_spaced} | ({"ending": _endings(batch)} if "ending" in names else {})
 
     def forget(self, batch: Batch) -> None:
         batch.put(MARKS, None)
@@ -80,4 +102,37 @@ class Split(Labeller):
 
     def run(self, stage: Searcher, batch: Batch, beam_size: int | None) -> Batch:
         stage.annotate(batch, beam_size)
-        return divide(batch, batch.labels(MARKS) or Labels.blank(0), self.expansions)
+        marks = batch.labels(MARKS) or Labels.blank(0)
+        opens = marks.where(lambda mark: mark.startswith(SENTENCE))
+        if self.needs_mark:
+            opens &= _endings(batch) > INSIDE
+        return divide(batch, marks, opens, self.expansions)
+
+
+def _pieces(batch: Batch) -> tuple[Characters, Ints, Flags]:
+    """The text, the character that each piece starts at, and whether whitespace is before it."""
+    if "pieces" not in batch.views:
+        words = batch.words
+        text = batch.views.get("characters") or Characters(batch.texts, backend=batch.backend)
+        if words.text is text.text:  # a dictionary's word may then hold a space
+            firsts = text.places.searchsorted(words.starts)
+        else:
+            firsts = bounds_of(words.stops - words.starts)[:-1]
+        batch.views["pieces"] = text, firsts, np.diff(text.places, prepend=-2).take(firsts) > 1
+    return batch.views["pieces"]
+
+
+def _endings(batch: Batch) -> Ints:
+    if "endings" not in batch.views:
+        text, firsts, is_spaced = _pieces(batch)
+        text.fold(batch.folding)
+        batch.views["endings"] = endings(text, firsts, is_spaced)
+    return batch.views["endings"]
+
+
+def _ends_have_marks(corpus: list[Sentence]) -> bool:
+    batch = Batch.of(corpus)
+    opens = (batch.labels(MARKS) or Labels.blank(0)).where(SENTENCE.__eq__)
+    opens[batch.bounds[:-1]] = False
+    n_unmarked = np.count_nonzero(_endings(batch)[opens] <= INSIDE)
+    return bool(n_unmarked <= MAX_UNMARKED * np.count_nonzero(opens))

@@ -1,0 +1,40 @@
+"""Clears the features of the words whose tags a stage has changed, as they no longer hold."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from zpar_py.data import layers
+from zpar_py.data.arrays import places_of
+from zpar_py.data.batch import Batch
+from zpar_py.data.columns import Labels
+from zpar_py.data.layers import Layer
+from zpar_py.tasks.task import Task
+
+
+def tags_at_stake(batch: Batch, task: Task) -> dict[Layer, Labels]:
+    """The tags that the task may replace, if it would leave the features that go with them."""
+    if not batch.has(layers.FEATS) or layers.FEATS in task.writes or layers.WORDS in task.writes:
+        return {}
+    columns = (layer for layer in (layers.UPOS, layers.XPOS) if layer in task.writes)
+    return {layer: labels for layer in columns if (labels := batch.labels(layer))}
+
+
+def clear_features(batch: Batch, old: dict[Layer, Labels]) -> None:
+    """Also in each of the n-best."""
+    if not old:
+        return
+    if not batch.is_all_columns and any(s.nbest for s in batch.sentences()):
+        groups = [sentence.nbest or [] for sentence in batch.sentences()]
+        owners = np.repeat(np.arange(len(groups)), list(map(len, groups)))
+        words, _ = places_of(batch.bounds, owners)
+        analyses = Batch.of([analysis for group in groups for analysis in group])
+        _clear(analyses, {k: v._replace(numbers=v.numbers.take(words)) for k, v in old.items()})
+        analyses.sentences()
+    _clear(batch, old)
+
+
+def _clear(batch: Batch, old: dict[Layer, Labels]) -> None:
+    is_stale = np.any([old[layer].is_contradicted_by(batch.labels(layer)) for layer in old], axis=0)
+    if is_stale.any() and (feats := batch.labels(layers.FEATS)):
+        batch.put(layers.FEATS, feats.replaced(is_stale, Labels.blank(len(is_stale))))

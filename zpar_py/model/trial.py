@@ -1,0 +1,66 @@
+"""Scores a model on gold sentences, without letting it see any of the answers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from zpar_py.data import layers
+from zpar_py.data.layers import Layer
+from zpar_py.data.sentence import Sentence
+from zpar_py.errors import InputError
+from zpar_py.metrics.evaluation import evaluate
+from zpar_py.metrics.scorer import with_content
+from zpar_py.model.model import Model
+from zpar_py.model.run import Input
+from zpar_py.tasks import surface
+from zpar_py.tasks.split.passages import paragraphs
+
+# The scores that say nothing of a model which is given the layer.
+_SCORES_OF = {
+    layers.WORDS: ("word_precision", "word_recall", "word_f1", "token_f1", "oov_recall"),
+    layers.SENTENCES: ("sentence_f1",),
+    layers.UPOS: ("upos", "all_tags", "mlas"),
+    layers.FEATS: ("feats", "all_tags", "mlas"),
+    layers.LEMMAS: ("lemmas", "blex"),
+    layers.HEADS: ("uas", "las", "las_full", "clas", "mlas", "blex"),
+}
+
+
+def scores(
+    model: Model, gold: Iterable[Sentence], is_raw: bool, threads: int = 1, **options: Any
+) -> dict[str, float]:
+    """From gold words, unless the model is for finding words. `options` are those of `evaluate`."""
+    sentences = list(with_content(gold))
+    inputs, given = _inputs(model, sentences, is_raw)
+    found = evaluate(sentences, model.pipe(inputs, threads=threads), **options)
+    if layers.KEPT in model._written():  # its scores are all of the compression
+        return found
+    void = {name for layer in given for name in _SCORES_OF.get(layer, [layer.name])}
+    return {name: value for name, value in found.items() if name not in void}
+
+
+def _inputs(model: Model, gold: list[Sentence], is_raw: bool) -> tuple[list[Input], set[Layer]]:
+    """What the model starts from, and which layers that gives it."""
+    written = model._written()
+    finds_words = not model._stages[0].task.reads
+    if is_raw and not finds_words:
+        raise InputError(f"--raw needs a model that finds words, and {model.task} does not")
+    is_for_words = not set(model._stages[-1].task.writes).isdisjoint(layers.TOKENISATION)
+    if finds_words and (is_raw or is_for_words or model._recipe.learns_from_raw_text):
+        if layers.SENTENCES in written and not model._recipe.learns_from_raw_text:
+            return [*paragraphs(gold)], set()
+        return [*map(surface.raw_text, gold)], {layers.SENTENCES}
+    needed = {layer for stage in model._stages for layer in stage.reads}
+    needed = needed.difference(written, layers.TOKENISATION)
+    if layers.UPOS in needed and layers.XPOS not in written:
+        needed.add(layers.XPOS)  # where a format with one tag column has put them
+    inputs: list[Input] = []
+    for sentence in gold:
+        source = sentence._source and sentence._source._replace(pass_through=None)
+        inputs.append(
+            bare := Sentence(sentence.words, multiwords=sentence.multiwords, _source=source)
+        )
+        for layer in needed:
+            bare.set(layer, sentence.get(layer))
+    return inputs, {*needed, layers.WORDS, layers.SENTENCES}

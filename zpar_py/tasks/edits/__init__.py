@@ -1,0 +1,1 @@
+"""What the stages share that rewrite a word by choosing an edit: `lemma` and `expand`."""

@@ -1,0 +1,85 @@
+"""The base of the tasks that choose an edit for each word."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from functools import lru_cache
+from typing import Any
+
+from zpar_py.data.arrays import Ints, Paths
+from zpar_py.data.batch import Batch
+from zpar_py.data.layers import Layer
+from zpar_py.data.sentence import Sentence
+from zpar_py.engine.backends import twin
+from zpar_py.engine.system import State, System
+from zpar_py.tasks.edits import system
+from zpar_py.tasks.edits.edit import Edit
+from zpar_py.tasks.edits.table import EditTable, Use
+from zpar_py.tasks.narrator import Narrator
+from zpar_py.tasks.task import Task, WordTask
+
+CHOICES = Layer("edit_choices")  # of each word, in training
+N_CACHED = 30_000  # words whose choices are kept
+
+
+class Editing(WordTask):
+    """A word that training saw may take only the edits that it took there.
+
+    Training hides that for rare words, so that the weights learn what to do with new ones.
+    """
+
+    has_alternatives, memorises = False, True
+
+    def __init__(self, table: EditTable) -> None:
+        self.table, self.layout = table, system.LAYOUT
+        self.cached_choices = lru_cache(N_CACHED)(self.choices_for)
+
+    @abstractmethod
+    def choices_for(self, tag: str, word: str) -> list[int]:
+        """At least one of the system's choices, in rising order."""
+
+    @abstractmethod
+    def words_of(self, batch: Batch) -> tuple[list[tuple[str, ...]], Ints]:
+        """The different pairs of a tag and a word, and the number of each word's."""
+
+    @abstractmethod
+    def uses(self, example: Sentence) -> list[Use]:
+        """The gold edit of each word."""
+
+    @abstractmethod
+    def with_table(self, table: EditTable, examples: list[Sentence]) -> Editing:
+        """A task like this one. It gives the examples their CHOICES."""
+
+    def extended(self, new: Any, examples: list[Sentence]) -> Task:
+        return self.with_table(EditTable.learn(new.table.uses(), self.table), examples)
+
+    def oracle(self, example: Sentence) -> list[int]:
+        return [self.table.number[edit] for _, _, edit in self.uses(example)]
+
+    def to_jack_knife(self, earlier: Task, examples: list[Sentence]) -> list[int]:
+        """None, as the table knows each word under its right tag only."""
+        return []
+
+    def describe(self) -> dict[str, Any]:
+        return {"edits": len(self.table.edits)}
+
+    def system(self, backend: str) -> System:
+        return twin(system.Editor, backend)(self.table.edits)
+
+    def choices(self, batch: Batch) -> Paths | None:
+        if batch.has(CHOICES):
+            return Paths.of([own for s in batch.sentences() for own in s.get(CHOICES)])
+        distinct, which = self.words_of(batch)
+        return Paths.of([self.cached_choices(*pair) for pair in distinct]).take(which)
+
+    def narrator(self, batch: Batch) -> Narrator:
+        return _EditNarrator(self.table.edits, batch.words.tolist())
+
+
+class _EditNarrator(Narrator):
+    def __init__(self, edits: list[Edit], tokens: list[str]) -> None:
+        super().__init__(system.LAYOUT, tokens)
+        self.edits = edits
+
+    def action(self, state: State, action: int, branch: int) -> str:
+        return f"EDIT({self.edits[branch]})"

@@ -1,0 +1,165 @@
+"""From tokens to words: French "du" is "de le", and "don't" is "do n't".
+
+An edit gives the words between tabs. It is learned in lower case, and the words then take the case
+of their token.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from functools import cache
+from itertools import accumulate, pairwise
+from typing import Any
+
+import numpy as np
+
+from zpar_py.data import layers
+from zpar_py.data.arrays import Ints, Paths
+from zpar_py.data.batch import Batch
+from zpar_py.data.columns import Labels, Multiwords, Vocabulary
+from zpar_py.data.layers import Layer
+from zpar_py.data.sentence import BLANK, Sentence, copy, tokens
+from zpar_py.tasks.edits.edit import UNCHANGED, Edit, edit_between, key_of
+from zpar_py.tasks.edits.system import N_EVIDENCE
+from zpar_py.tasks.edits.table import EditTable, TagTable, Use
+from zpar_py.tasks.edits.task import CHOICES, Editing
+from zpar_py.tasks.expand.presets import PRESETS
+from zpar_py.tasks.multiwords import in_case_of, with_expansions
+from zpar_py.tasks.task import Options, Searcher, Task
+
+EXPANSIONS = Layer("expansions")  # each token's words in lower case, or "" if it is one
+MAX_RARE = 2  # a token that occurs no more often is trained as if it were new
+# Evidence: no edit; an edit; one whose longest word is known, or is at least half the token too.
+WHOLE, NEW_STEM, SHORT_STEM, KNOWN_STEM = range(4)
+
+
+class Expand(Editing):
+    """`stems` has the words that training saw, between tabs."""
+
+    name, presets = "expand", PRESETS
+
+    def __init__(
+        self, edits: list[list[str]], words: TagTable, productive: dict[str, list[int]], stems: str
+    ) -> None:
+        super().__init__(EditTable(edits, words, productive))
+        self.stems, self.known = stems, set(stems.split("\t"))
+        self.writes = (layers.WORDS, layers.MULTIWORDS)
+
+    @classmethod
+    def is_taught_by(cls, corpus: list[Sentence]) -> bool:
+        return any(sentence.multiwords for sentence in corpus)
+
+    @classmethod
+    def prepare(cls, corpus: list[Sentence], options: Options) -> tuple[Task, list[Sentence]]:
+        empty = Expand([list(UNCHANGED)], {}, {}, "")
+        examples = list(map(as_tokens, corpus))
+        uses = {use: None for example in examples for use in empty.uses(example)}
+        edited = EditTable.learn(use for use in uses if use[2] != UNCHANGED)
+        # Of the tokens that stay whole, only those that an edit could change need a place.
+        in_doubt = (use for use in uses if edited.seen(*use[:2]) or edited.fitting(*use[:2]))
+        return empty.with_table(EditTable.learn(in_doubt, edited), examples), examples
+
+    def with_table(self, table: EditTable, examples: list[Sentence]) -> Editing:
+        counts = Counter(use for example in examples for use in self.uses(example))
+        n_tokens: Counter[str] = Counter()
+        n_sources: Counter[str] = Counter()  # the different tokens that hold a word
+        for (_, token, edit), count in counts.items():
+            n_tokens[token] += count
+            n_sources.update(set(edit.apply(token).split("\t")))
+        stems = "\t".join(sorted({*n_sources, *self.known}))
+        task = Expand(**table.tables(), stems=stems)
+        shared = {word for word, count in n_sources.items() if count > 1} | self.known
+
+        @cache
+        def choices(token: str) -> list[int]:
+            if n_tokens[token] > MAX_RARE:
+                return task.choices_for(BLANK, token)
+            own = table.seen(BLANK, token) or []
+            numbers = {0, *table.fitting(BLANK, token), *own}
+            return [
+                task.choice(n, token, shared if n in own else task.known) for n in sorted(numbers)
+            ]
+
+        for example in examples:
+            example.set(CHOICES, [choices(token) for _, token, _ in self.uses(example)])
+        return task
+
+    def as_example(self, gold: Sentence) -> Sentence:
+        return as_tokens(gold)
+
+    def uses(self, example: Sentence) -> list[Use]:
+        return [
+            (BLANK, key, edit_between(key, words) if words else UNCHANGED)
+            for key, words in zip(map(key_of, example.words), example.get(EXPANSIONS))
+        ]
+
+    def metrics(self) -> list[str]:
+        return [EXPANSIONS.name]
+
+    def tables(self) -> dict[str, Any]:
+        return {**self.table.tables(), "stems": self.stems}
+
+    def choices_for(self, tag: str, word: str) -> list[int]:
+        key = key_of(word)
+        numbers = self.table.seen(tag, key) or sorted({0, *self.table.fitting(tag, key)})
+        return [self.choice(number, key, self.known) for number in numbers]
+
+    def choice(self, number: int, key: str, known: set[str]) -> int:
+        if number == 0:
+            return WHOLE
+        stem = max(self.table.edits[number].apply(key).split("\t"), key=len)
+        evidence = NEW_STEM if stem not in known else KNOWN_STEM if len(stem) > 3 else SHORT_STEM
+        return number * N_EVIDENCE + evidence
+
+    def words_of(self, batch: Batch) -> tuple[list[tuple[str, ...]], Ints]:
+        """An entry of the user's dictionary stays whole, as the empty word does."""
+        forms, dictionary = batch.forms(), batch.constraints.dictionary
+        listed = dictionary.tags if dictionary else ()
+        return [(BLANK, "" if w in listed else w) for w in forms.vocabulary.names], forms.numbers
+
+    def decode(self, paths: Paths, batch: Batch) -> None:
+        edited = np.flatnonzero(paths.actions)
+        edits = map(self.table.edits.__getitem__, paths.actions.take(edited).tolist())
+        found = map(Edit.apply, edits, map(key_of, batch.words.take(edited).tolist()))
+        numbers = np.zeros(len(paths.actions), np.int64)
+        numbers[edited] = np.arange(1, len(edited) + 1)
+        batch.put(EXPANSIONS, Labels(Vocabulary(["", *found]), numbers))
+
+    def forget(self, batch: Batch) -> None:
+        if batch.has(EXPANSIONS):
+            batch.put(EXPANSIONS, None)
+
+    def lacking(self, batch: Batch, keep: bool) -> bool:
+        """Words that the input gives are never expanded."""
+        return batch.input_bounds is not None
+
+    def run(self, stage: Searcher, batch: Batch, beam_size: int | None) -> Batch:
+        stage.annotate(batch, beam_size)
+        expansions = batch.labels(EXPANSIONS) or Labels.blank(0)
+        batch.put(EXPANSIONS, None)
+        if len(edited := np.flatnonzero(expansions.numbers)):
+            forms = batch.words.take(edited)
+            found = map(_words, forms.tolist(), expansions.vocabulary.names[1:])
+            words, bounds = with_expansions(batch.words, dict(zip(edited.tolist(), found)))
+            batch.put_words(words, bounds.take(batch.bounds))
+            batch.put(layers.MULTIWORDS, Multiwords(forms, bounds[edited], bounds[edited + 1]))
+        return batch
+
+
+def as_tokens(gold: Sentence) -> Sentence:
+    """The sentence's tokens, with their EXPANSIONS."""
+    if gold.get(EXPANSIONS):
+        return copy(gold)
+    forms, expansions = [], []
+    for first, stop, form in tokens(gold):
+        forms.append(form)
+        expansions.append(key_of("\t".join(gold.words[first:stop])) if stop > first + 1 else "")
+    return Sentence(forms, layers={EXPANSIONS: expansions}, _source=gold._source)
+
+
+def _words(token: str, expansion: str) -> list[str]:
+    """Words that spell their token are cut from it, so that no character changes."""
+    words = expansion.split("\t")
+    if "".join(words) != key_of(token):
+        return in_case_of(token, words)
+    return [token[a:b] for a, b in pairwise(accumulate(map(len, words), initial=0))]

@@ -1,0 +1,1 @@
+"""The stage `features` of a pipeline, which fills FEATS."""

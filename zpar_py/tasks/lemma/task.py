@@ -1,0 +1,152 @@
+"""From words, and any tags, to lemmas."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from functools import cache, lru_cache
+from typing import Any
+
+import numpy as np
+
+from zpar_py.data import layers
+from zpar_py.data.arrays import Flags, Ints, Paths
+from zpar_py.data.batch import Batch
+from zpar_py.data.columns import Labels, Vocabulary
+from zpar_py.data.sentence import BLANK, Sentence, copy, locate
+from zpar_py.errors import InputError
+from zpar_py.tasks.edits.edit import UNCHANGED, edit_between, key_of
+from zpar_py.tasks.edits.system import N_EVIDENCE
+from zpar_py.tasks.edits.table import EditTable, TagTable, Use
+from zpar_py.tasks.edits.task import CHOICES, N_CACHED, Editing
+from zpar_py.tasks.examples import report
+from zpar_py.tasks.lemma.presets import PRESETS
+from zpar_py.tasks.recipe import Formats, Recipe
+from zpar_py.tasks.tag.task import Tagging
+from zpar_py.tasks.tagset import distinct_tags
+from zpar_py.tasks.task import Options, Task
+
+MAX_RARE = 3  # a word that occurs no more often is trained as if it were new
+# Evidence, as bits: the edit gives a known lemma; one with this tag; the word took it, though with
+# another tag or in another case.
+IS_LEMMA, HAS_TAG, WAS_TAKEN = 1, 2, 4
+
+
+class Lemma(Editing):
+    """`tag` names the column that the table goes by, if any. `lemmas` has those of each tag."""
+
+    name, presets, can_keep = "lemma", PRESETS, True
+    supplies = (layers.LEMMAS,)
+
+    def __init__(
+        self,
+        tag: str | None,
+        edits: list[list[str]],
+        words: TagTable,
+        productive: dict[str, list[int]],
+        lemmas: dict[str, str],
+    ) -> None:
+        super().__init__(EditTable(edits, words, productive))
+        self.tag, self.lemmas, self.writes = tag, lemmas, (layers.LEMMAS,)
+        self.reads = (*self.reads, layers.BUILT_IN[tag]) if tag else self.reads
+        self.lemmas_of = {name: set(own.split("\t")) for name, own in lemmas.items()}
+        self.all_lemmas = set().union(*self.lemmas_of.values())
+        self.cached_lemma = lru_cache(N_CACHED)(lambda word, n: self.table.edits[n].apply(word))
+
+    @classmethod
+    def is_taught_by(cls, corpus: list[Sentence]) -> bool:
+        return any(sentence.lemmas for sentence in corpus)
+
+    @classmethod
+    def prepare(cls, corpus: list[Sentence], options: Options) -> tuple[Task, list[Sentence]]:
+        if not cls.is_taught_by(corpus):
+            raise InputError(f"{locate(corpus[0])}: the training data has no lemmas")
+        # A sentence of the one word "_" cannot show whether it has a lemma.
+        lacking = [s for s in corpus if not s.lemmas and set(s.words) != {BLANK}]
+        report(lacking, "without lemmas", "left out for lemmas")
+        examples = [copy(sentence) for sentence in corpus if sentence.lemmas]
+        tag = options.tags[0] if options.tags else None
+        empty = Lemma(tag, [list(UNCHANGED)], {}, {}, {})
+        table = EditTable.learn(use for example in examples for use in empty.uses(example))
+        return empty.with_table(table, examples), examples
+
+    def with_table(self, table: EditTable, examples: list[Sentence]) -> Editing:
+        forms: defaultdict[tuple[str, str], set[str]] = defaultdict(set)  # of a tag and a lemma
+        for tag, word, edit in table.uses():
+            forms[tag, edit.apply(word)].add(key_of(word))
+        lemmas: defaultdict[str, list[str]] = defaultdict(list)
+        tags: defaultdict[str, list[str]] = defaultdict(list)
+        for tag, lemma in sorted(forms):
+            lemmas[tag].append(lemma)
+            tags[lemma].append(tag)
+        joined = {tag: "\t".join(own) for tag, own in lemmas.items()}
+        task = Lemma(self.tag, **table.tables(), lemmas=joined)
+        counts = Counter(use[:2] for example in examples for use in self.uses(example))
+
+        @cache
+        def choices(tag: str, word: str) -> list[int]:
+            """A rare word's own lemma is known only if another word has it too."""
+            if counts[tag, word] > MAX_RARE:
+                return task.choices_for(tag, word)
+            found = []
+            for number in sorted({*table.fitting(tag, word), *(table.seen(tag, word) or ())}):
+                lemma = table.edits[number].apply(word)
+                known = [own for own in tags.get(lemma, ()) if forms[own, lemma] != {key_of(word)}]
+                evidence = IS_LEMMA * bool(known) + HAS_TAG * (tag in known)
+                evidence += WAS_TAKEN * (number in task.taken_elsewhere(tag, word))
+                found.append(number * N_EVIDENCE + evidence)
+            return found
+
+        for example in examples:
+            example.set(CHOICES, [choices(tag, word) for tag, word, _ in self.uses(example)])
+        return task
+
+    def uses(self, example: Sentence) -> list[Use]:
+        """A word without a lemma is its own."""
+        tags = (self.tag and example.get(self.tag)) or [BLANK] * len(example)
+        return [
+            (tag, word, _edit_between(word, word if lemma == BLANK else lemma))
+            for tag, word, lemma in zip(tags, example.words, example.lemmas or example.words)
+        ]
+
+    def tables(self) -> dict[str, Any]:
+        return {"tag": self.tag, **self.table.tables(), "lemmas": self.lemmas}
+
+    def taken_elsewhere(self, tag: str, word: str) -> set[int]:
+        """The edits that the word took in another case, or else with other tags."""
+        taken, key = self.table.taken, key_of(word)
+        spellings = {key, key.capitalize(), key.upper()} - {word}
+        found = [taken[tag].get(other, ()) for other in spellings] if tag in taken else []
+        if not any(found):
+            found = [words.get(word, ()) for other, words in taken.items() if other != tag]
+        return {number for numbers in found for number in numbers}
+
+    def choices_for(self, tag: str, word: str) -> list[int]:
+        table, elsewhere = self.table, self.taken_elsewhere(tag, word)
+        numbers = table.seen(tag, word) or sorted({*table.fitting(tag, word), *elsewhere}) or [0]
+        of_tag, found = self.lemmas_of.get(tag, ()), []
+        for number in numbers:
+            lemma = table.edits[number].apply(word)
+            evidence = IS_LEMMA * (lemma in self.all_lemmas) + HAS_TAG * (lemma in of_tag)
+            found.append(number * N_EVIDENCE + evidence + WAS_TAKEN * (number in elsewhere))
+        return found
+
+    def words_of(self, batch: Batch) -> tuple[list[tuple[str, ...]], Ints]:
+        tags = batch.labels(layers.BUILT_IN[self.tag]) if self.tag else None
+        return distinct_tags([tags or Labels.blank(batch.bounds[-1]), batch.forms()])
+
+    def lacking(self, batch: Batch, keep: bool) -> Flags | bool:
+        given = batch.labels(layers.LEMMAS)
+        return given is None or keep or ~given.is_filled(batch.bounds)
+
+    def decode(self, paths: Paths, batch: Batch) -> None:
+        forms, n_edits = batch.forms(), len(self.table.edits)
+        pairs = forms.numbers.astype(np.int64) * n_edits + paths.actions
+        distinct, which = np.unique(pairs, return_inverse=True)
+        words, edits = np.divmod(distinct, n_edits)
+        names = map(self.cached_lemma, forms.vocabulary.objects.take(words), edits.tolist())
+        batch.fill(layers.LEMMAS, Labels(Vocabulary(list(names), batch.backend), which))
+
+
+_edit_between = lru_cache(100_000)(edit_between)
+
+RECIPE = Recipe("lemma", (Tagging, Lemma), Formats("conllu", "words", "conllu"), tags="optional")

@@ -1,0 +1,44 @@
+"""Whether what comes before a piece looks like the end of a sentence, in any script."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from zpar_py.data import unicode
+from zpar_py.data.arrays import Flags, Ints
+from zpar_py.data.characters import Characters
+
+# What the nearest piece before it is, past any closing marks and footnotes. CLOSED is added if
+# there were any. A piece that itself goes on ending the sentence, as "!" does in "?!", is INSIDE.
+NO_END, INSIDE, FULL_STOP, OTHER_MARK, ELLIPSIS, DOTTED_WORD, DOTTED_NUMBER, CLOSED = range(8)
+
+
+def endings(text: Characters, firsts: Ints, is_spaced: Flags) -> Ints:
+    """For the pieces that start at these characters. `is_spaced`: whitespace comes before it."""
+    lasts = np.append(firsts, len(text.read))[1:] - 1
+    first, last = text.folded.take(firsts), text.folded.take(lasts)
+    first_kind, traits = text.kinds.take(firsts), unicode.TRAITS.take(text.read.take(lasts))
+    is_mark, is_terminal = first_kind >= unicode.PUNCTUATION, traits & unicode.TERMINAL != 0
+
+    is_dot = (last == ord(".")) | (last == ord("。"))
+    own = np.where(is_dot, FULL_STOP, OTHER_MARK)
+    own[(last == ord("…")) | (is_dot & (lasts > firsts))] = ELLIPSIS
+    own = np.where(is_mark, own, np.where(first_kind == unicode.DIGIT, DOTTED_NUMBER, DOTTED_WORD))
+    own[~is_terminal] = NO_END
+
+    # A plain quotation mark closes only if it touches what it follows.
+    is_quote = (last == ord('"')) | (last == ord("'"))
+    closes = is_mark & np.where(is_quote, ~is_spaced, traits & unicode.CLOSING != 0)
+    is_footnote = (first[:-2] == ord("[")) & (first_kind[1:-1] == unicode.DIGIT)
+    footnotes = np.flatnonzero(is_footnote & (last[2:] == ord("]")) & ~is_spaced[:-2])
+    closes[footnotes] = closes[footnotes + 1] = True
+    openers = firsts.searchsorted(text.bounds[:-1])
+    closes[openers := openers[openers < len(firsts)]] = False  # no text sees the one before it
+
+    nearest = np.maximum.accumulate(np.where(closes, 0, np.arange(len(firsts))))
+    after = own.take(nearest)
+    found = np.zeros(len(firsts), np.int64)
+    found[1:] = np.where(closes & (after != NO_END), after + CLOSED, after)[:-1]
+    found[(found != NO_END) & (closes | (is_mark & is_terminal))] = INSIDE
+    found[openers] = NO_END
+    return found
