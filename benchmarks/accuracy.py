@@ -5,13 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 import recipes
-from corpora import paragraphs, unannotated
+from corpora import unannotated
 from recipes import Recipe, Store
 from report import Row
 
 import zpar_py
 from zpar_py import Model, Sentence
+from zpar_py.model import trial
 
+RAW_SCORES = {"word_f1": "Words", "sentence_f1": "Sentences", "upos": "UPOS"}
+RAW_SCORES |= {"feats": "Features", "lemmas": "Lemmas", "las": "LAS"}
 _SHOWN = {
     "segment": {"word_f1": "F"},
     "segtag": {"word_f1": "words", "xpos": "joint"},
@@ -54,21 +57,22 @@ def single_tasks(store: Store) -> Iterator[Row]:
 
 
 def pipelines(store: Store) -> Iterator[Row]:
-    scores = "Words", "Sentences", "UPOS", "LAS", "UPOS, gold words", "LAS, gold words"
-    yield "Model", *scores, "Training, CPU s", "Peak MB"
-    english = store.corpus("en_ewt").read("test")
-    yield "embedded `en`", *_pipeline_scores(zpar_py.load("en"), english), "", ""
+    yield "Treebank", *RAW_SCORES.values(), "Training, CPU s", "Peak MB"
     for recipe in recipes.PIPELINES:
-        found = _pipeline_scores(store.load(recipe), store.corpus(recipe.corpus).read("test"))
+        found = _from_raw_text(store.load(recipe), store.corpus(recipe.corpus).read("test"))
         yield f"`{recipe.corpus}`", *found, *_training(store, recipe)
 
 
-def _pipeline_scores(model: Model, gold: list[Sentence]) -> list[str]:
-    raw = zpar_py.evaluate(gold, model.pipe(paragraphs(gold)))
-    words = (Sentence(s.words, multiwords=s.multiwords) for s in gold)
-    given = zpar_py.evaluate(gold, model.pipe(words))
-    scores = [raw[name] for name in ("word_f1", "sentence_f1", "upos", "las")]
-    return [f"{score:.2f}" for score in [*scores, given["upos"], given["las"]]]
+def embedded(store: Store) -> Iterator[Row]:
+    yield "Model", "Test file", *RAW_SCORES.values()
+    for corpus in ("en_ewt", "en_gum", "zh_gsdsimp", "zh_gsd_open"):
+        found = _from_raw_text(zpar_py.load(corpus[:2]), store.corpus(corpus).read("test"))
+        yield f"`{corpus[:2]}`", f"`{corpus}`", *found
+
+
+def _from_raw_text(model: Model, gold: list[Sentence]) -> list[str]:
+    scores = trial.scores(model, gold, is_raw=True)
+    return [f"{scores[name]:.2f}" if name in scores else "" for name in RAW_SCORES]
 
 
 def _training(store: Store, recipe: Recipe) -> Row:

@@ -58,6 +58,14 @@ def table(ours: Store, commit: str) -> Iterator[Row]:
     english = next(theirs.scripts.parent.rglob("pretrained/en.zpar"))
     raw = input_for(ours, "pipeline", 1_500_000)
     yield f"the `en` of {commit}, raw text", *_race(ours, english, theirs, english, raw)
+    (sentence := ours.folder / "one-sentence.txt").write_text("He does it here.\n")
+    timers = [partial(_seconds, store, "en", sentence) for store in (theirs, ours)]
+    yield "each one's `en`, one sentence", "", spread(ratios(*interleaved(timers, 11)), ".2f"), ""
+
+
+def _seconds(store: Store, model: Path | str, path: Path) -> float:
+    output = store.folder / "output"
+    return cost_of(store.scripts / "zpar-py", "run", model, path, "-o", output).seconds
 
 
 def _race(ours: Store, new: Path, theirs: Store, old: Path, path: Path) -> Row:
@@ -65,12 +73,8 @@ def _race(ours: Store, new: Path, theirs: Store, old: Path, path: Path) -> Row:
         command = store.scripts / "python", HERE / "in_memory.py", model, path
         return float(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
 
-    def command(store: Store, model: Path) -> float:
-        output = store.folder / "output"
-        return cost_of(store.scripts / "zpar-py", "run", model, path, "-o", output).seconds
-
     speeds = []
-    for job in (in_memory, command):
+    for job in (in_memory, partial(_seconds, path=path)):
         timers = partial(job, theirs, old), partial(job, ours, new)
         speeds.append(spread(ratios(*interleaved(timers, N_ROUNDS, warm_up=False)), ".2f"))
     is_same = filecmp.cmp(ours.folder / "output", theirs.folder / "output", shallow=False)

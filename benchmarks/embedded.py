@@ -3,59 +3,62 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from corpora import Corpus, paragraphs
+import word_lists
+from accuracy import RAW_SCORES
+from corpora import Corpus
 
 import zpar_py
 from zpar_py import Model, Sentence
+from zpar_py.data.sentence import flatten
 from zpar_py.engine.settings import SCALE
-from zpar_py.model import modelfile
+from zpar_py.model import modelfile, trial
 
 PRETRAINED = Path(__file__).parents[1] / "zpar_py" / "pretrained"
-MAX_BYTES = 8_000_000
-N_FOLDS = 5
-SHOWN = ("word_f1", "sentence_f1", "upos", "xpos", "uas", "las")
+MAX_BYTES = 20_000_000
 
 
 def english(data: Path) -> Model:
-    corpus = Corpus(data, "en_ewt")
-    model = zpar_py.train("pipeline", corpus.read("train"), dev=corpus.read("dev"))
-    model, gold = _pruned(model, {"segment": 1, "tag": 1.5, "parse": 2}), corpus.read("test")
+    web, gum = Corpus(data, "en_ewt"), Corpus(data, "en_gum")
+    corpus = web.read("train") + web.read("dev")
+    corpus += _in_conventions_of(corpus, gum.read("train") + gum.read("dev"))
+    model = zpar_py.train("pipeline", corpus, lexicon=word_lists.abbreviations(data))
     return _described(
-        model,
-        description="English, trained on web text",
+        _pruned(model, {"segment": 1, "tag": 2, "features": 1, "parse": 1.75}),
+        web.read("test"),
+        description="English, trained on web text and on six genres of GUM",
         credit="Universal Dependencies English Web Treebank (commit 15d613d), by Silveira, Dozat, "
-        "de Marneffe, Manning, Schneider and others",
+        "de Marneffe, Manning, Schneider and others; GUM (commit 72ce5ac), by Zeldes and the GUM "
+        "annotators",
         licence="CC BY-SA 4.0",
-        scored_on="the treebank's test file, from raw text with a paragraph a line",
-        scores=_scores(gold, list(model.pipe(paragraphs(gold)))),
+        scored_on="the Web Treebank's test file, from raw text with a paragraph a line",
     )
 
 
+def _in_conventions_of(treebank: list[Sentence], others: list[Sentence]) -> list[Sentence]:
+    """`others` with model-labelled features and lemmas of punctuation, where treebanks differ."""
+    model = zpar_py.train("pipeline", treebank, only="feats,lemmas", quiet=True)
+    for sentence in others:
+        pairs = zip(sentence.upos or (), sentence.lemmas or ())
+        sentence.lemmas = ["_" if tag == "PUNCT" else lemma for tag, lemma in pairs] or None
+        sentence.feats = None
+    return list(flatten(model.pipe(others, keep=True)))
+
+
 def chinese(data: Path) -> Model:
-    corpus = Corpus(data, "zh_gsdsimp")
-    gold = corpus.read("dev") + corpus.read("test")
-    word_list = files("jieba").joinpath("dict.txt").read_text("utf-8").splitlines()
-
-    def train(sentences: list[Sentence]) -> Model:
-        model = zpar_py.train("pipeline", sentences, lexicon=word_list, quiet=True)
-        return _pruned(model, {"segment": 0.5, "tag": 1, "parse": 1.5})
-
-    predicted: list[list[Sentence]] = []
-    for fold in range(N_FOLDS):
-        first, stop = (len(gold) * n // N_FOLDS for n in (fold, fold + 1))
-        predicted += train(gold[:first] + gold[stop:]).pipe(paragraphs(gold[first:stop]))
+    treebank = Corpus(data, "zh_gsdsimp")
+    lexicon = word_lists.jieba().read_text("utf-8").splitlines()
+    corpus = treebank.read("train") + treebank.read("dev")
     return _described(
-        train(gold),
-        description="A starter model for simplified Chinese, trained on only 1,000 sentences",
+        _pruned(zpar_py.train("pipeline", corpus, lexicon=lexicon), {"tag": 1, "parse": 1.15}),
+        treebank.read("test"),
+        description="Chinese in either script, trained on Wikipedia text",
         credit="Universal Dependencies Chinese GSDSimp (commit eb3aed3), by Qi and Yasuoka, from "
         "the treebank of Shen, McDonald and Zeman; the word list of jieba, by Sun Junyi",
         licence="CC BY-SA 4.0; the word list is under the MIT licence",
-        scored_on=f"{N_FOLDS}-fold cross-validation, from raw text with five sentences a line",
-        scores=_scores(gold, predicted),
+        scored_on="the treebank's test file, from raw text with five sentences a line",
     )
 
 
@@ -72,12 +75,9 @@ def _pruned(model: Model, thresholds: dict[str, float]) -> Model:
     return Model(model.task, stages, model._about)
 
 
-def _scores(gold: list[Sentence], predicted: list[list[Sentence]]) -> dict[str, float]:
-    scores = zpar_py.evaluate(gold, predicted)
-    return {name: round(scores[name], 2) for name in SHOWN}
-
-
-def _described(model: Model, **about: Any) -> Model:
+def _described(model: Model, test: list[Sentence], **about: Any) -> Model:
+    scores = trial.scores(model, test, is_raw=True)
+    about["scores"] = {name: round(scores[name], 2) for name in RAW_SCORES}
     return Model(model.task, model._stages, about | model._about)
 
 

@@ -7,13 +7,15 @@ import zlib
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import word_lists
 from corpora import CANDIDATES, Corpus
 from processes import ZPAR_PY, Cost, cost_of
 
 import zpar_py
 
 PRESETS = ("paper", "default", "fast")
-LANGUAGES = ("fr_sequoia", "vi_vtb", "th_tud", "hu_szeged", "la_perseus", "zh_gsd")
+LANGUAGES = ["en_ewt", "fr_sequoia", "pt_bosque", "hu_szeged", "ru_taiga", "la_perseus"]
+LANGUAGES += ["vi_vtb", "ko_gsd", "ja_gsd", "zh_gsdsimp", "th_tud"]
 
 
 @dataclass(frozen=True)
@@ -95,6 +97,8 @@ class Store:
         for split in ("train", "dev") if recipe.has_candidates else ():
             arguments += ["--candidates", corpus.path(split, CANDIDATES)]
         arguments += ["--tags", recipe.tags] if recipe.tags else []
+        if (recipe.task, recipe.corpus) == ("pipeline", "zh_gsdsimp"):
+            arguments += ["--lexicon", word_lists.jieba()]
         arguments += ["--init", self.path(recipe.init)] if recipe.init else []
         options = ["--from", corpus.format, "--preset", recipe.preset, *recipe.options.split()]
         return [*arguments, *options]

@@ -21,6 +21,7 @@ from report import Row
 TABLES: dict[str, Callable[[Store], Iterable[Row]]] = {
     "accuracy": accuracy.single_tasks,
     "pipelines": accuracy.pipelines,
+    "embedded": accuracy.embedded,
     "constituents": family.constituents,
     "ccg": family.ccg,
     "compress": family.compress,
@@ -29,6 +30,7 @@ TABLES: dict[str, Callable[[Store], Iterable[Row]]] = {
     "fine-tuning": production.fine_tuning,
     "dictionary": production.dictionary,
     "decoding": scaling.decoding,
+    "threads": scaling.threads,
     "training": scaling.training,
     "footprint": scaling.footprint,
     "scorers": networks.scorers,

@@ -2,104 +2,108 @@
 
 from __future__ import annotations
 
-import time
+import io
+import re
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import redirect_stderr
 from functools import partial
 from itertools import chain
 from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import recipes
-from corpora import paragraphs, unannotated
+from corpora import unannotated
 from processes import ZPAR_PY, cost_of
 from recipes import Recipe, Store
 from report import Row, spread
+from texts import input_for
 from timing import N_ROUNDS, Timer, interleaved, ratios, timer
 
 import zpar_py
 from zpar_py import Model, Sentence
 
 DEFAULTS = [recipes.SEGMENT[1], recipes.SEGTAG[1], recipes.TAG[0], recipes.PARSE[1]]
-LARGE = {"segment": 40, "segtag": 12, "tag": 100, "parse": 20}  # copies of the test file
+SIZES = {"segment": 12_000_000, "segtag": 5_000_000, "tag": 30_000_000, "parse": 5_000_000}
 
 
 def decoding(store: Store) -> Iterator[Row]:
     yield (
         "Model",
-        "Command, share of the in-memory rate",
-        "Speed-up on 2 threads",
-        "Time a word in sentences of 2,000 words ÷ in sentences of 20",
-        "Times the speed of `numpy`",
+        "Time of one call for each sentence, relative to `pipe`",
+        "Time per word in 2,000-word sentences, relative to 20-word ones",
+        "Speed relative to the `numpy` backend",
     )
     for recipe in DEFAULTS:
         model, gold = store.load(recipe), store.corpus(recipe.corpus).read("test")
-        inputs = unannotated(recipe.task, gold)
-        reference = store.load(recipe, "numpy")
-        one, two = (_decoder(model, inputs * (LARGE[recipe.task] // 10), n) for n in (1, 2))
+        inputs, reference = unannotated(recipe.task, gold), store.load(recipe, "numpy")
         long, short = (_decoder(model, _rejoined(recipe.task, gold, n)) for n in (2000, 20))
         yield (
             recipe.title,
-            spread(_command_share(store, recipe), ".0%"),
-            spread(_ratio(one, two), ".2f"),
+            spread(_ratio(_caller(model, inputs), _decoder(model, inputs)), ".2f"),
             spread(_ratio(long, short), ".2f"),
             spread(_ratio(_decoder(reference, inputs[:50]), _decoder(model, inputs[:50])), ".0f"),
         )
 
 
+def threads(store: Store) -> Iterator[Row]:
+    """Two commands side by side show what the machine's two cores can give at best."""
+    yield "Model", "Speed-up of the command on 2 threads", "Speed-up from 2 separate commands"
+    jobs: list[tuple[str, object, Path]] = [
+        (r.title, store.path(r), input_for(store, r.task, SIZES[r.task])) for r in DEFAULTS
+    ]
+    for title, model, path in [*jobs, ("`en`", "en", input_for(store, "pipeline", 2_500_000))]:
+        command = ZPAR_PY, "run", model, path, "--threads"
+        timers = [
+            partial(_at_once, (*command, n), copies) for n, copies in [(1, 1), (2, 1), (1, 2)]
+        ]
+        one, *both = interleaved(timers, 3, warm_up=False)
+        yield title, *(spread(ratios(one, own), ".2f") for own in both)
+
+
+def _at_once(command: tuple[object, ...], n_copies: int) -> float:
+    """The seconds for each copy."""
+    with ThreadPoolExecutor(n_copies) as pool:
+        return max(pool.map(lambda _: cost_of(*command).seconds, range(n_copies))) / n_copies
+
+
 def training(store: Store) -> Iterator[Row]:
-    """An epoch's time is the mean over one training, without the preparation of the data."""
-    yield "Model", "Epoch, times decoding", "Speed-up of an epoch on 2 threads"
+    yield (
+        "Model",
+        "Time of a training epoch, relative to decoding the same text",
+        "Speed-up on 2 threads",
+    )
     for recipe in DEFAULTS:
-        corpus = store.corpus(recipe.corpus).read("train")[::3]
+        corpus = store.corpus(recipe.corpus).read("train")
         decode = _decoder(store.load(recipe), unannotated(recipe.task, corpus))
         decoding = median(decode() for _ in range(3))
-        one, two = (_epoch(recipe, corpus, threads) for threads in (1, 2))
-        yield recipe.title, f"{one / decoding:.2f}", f"{one / two:.2f}"
+        one, two = interleaved([partial(_epoch, recipe, corpus, n) for n in (1, 2)], 3, False)
+        yield recipe.title, f"{median(one) / decoding:.2f}", spread(ratios(one, two), ".2f")
 
 
 def footprint(store: Store) -> Iterator[Row]:
     yield "`zpar-py run`", "On", "Seconds", "Peak MB"
-    gold = store.corpus("en_ewt").read("test")
-    raw, words = paragraphs(gold), [" ".join(sentence.words) for sentence in gold]
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "input.txt")
-        path.write_text("He does it here.\n")
-        seconds, _, peaks = zip(*(cost_of(ZPAR_PY, "run", "en", path) for _ in range(N_ROUNDS)))
-        yield "`en`", "one sentence", spread(seconds, ".2f"), f"{max(peaks):.0f}"
-        for title, model, lines, sizes in [
-            ("`en`", "en", raw, (2, 20)),
-            (recipes.TAG[0].title, store.path(recipes.TAG[0]), words, (4, 400)),
-        ]:
-            for copies in sizes:
-                path.write_text("".join(f"{line}\n" for line in lines) * copies, "utf-8")
-                cost, n_words = cost_of(ZPAR_PY, "run", model, path), sum(map(len, gold)) * copies
-                yield title, f"{n_words:,} words", f"{cost.seconds:.1f}", f"{cost.megabytes:.0f}"
+    path = store.folder / "one-sentence.txt"
+    path.write_text("He does it here.\n")
+    seconds, _, peaks = zip(*(cost_of(ZPAR_PY, "run", "en", path) for _ in range(N_ROUNDS)))
+    yield "`en`", "one sentence", spread(seconds, ".2f"), f"{max(peaks):.0f}"
+    for size in (2_500_000, 55_000_000):
+        path = input_for(store, "pipeline", size)
+        cost, n_words = cost_of(ZPAR_PY, "run", "en", path), len(path.read_bytes().split())
+        yield "`en`", f"{n_words:,} words", f"{cost.seconds:.1f}", f"{cost.megabytes:.0f}"
 
 
-def _decoder(model: Model, inputs: list[Any], threads: int = 1) -> Timer:
-    return timer(lambda: sum(map(len, model.pipe(inputs, threads=threads))), time.perf_counter)
+def _decoder(model: Model, inputs: list[Any]) -> Timer:
+    return timer(lambda: sum(map(len, model.pipe(inputs))))
+
+
+def _caller(model: Model, inputs: list[Any]) -> Timer:
+    return timer(lambda: sum(map(len, map(model, inputs))))
 
 
 def _ratio(first: Timer, second: Timer) -> list[float]:
     return ratios(*interleaved([first, second]))
-
-
-def _command_share(store: Store, recipe: Recipe) -> list[float]:
-    """The command's time includes starting Python and loading the model."""
-    gold = store.corpus(recipe.corpus).read("test")
-    inputs = unannotated(recipe.task, gold) * LARGE[recipe.task]
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "input.conllu" if recipe.task == "parse" else "input.txt")
-        if recipe.task == "parse":
-            zpar_py.write(gold * LARGE[recipe.task], path)
-        else:
-            joiner = " " if recipe.task == "tag" else ""
-            path.write_text("".join(f"{joiner.join(line)}\n" for line in inputs), "utf-8")
-        command = ZPAR_PY, "run", store.path(recipe), path, "-o", Path(folder, "output")
-        in_memory = _decoder(store.load(recipe), inputs)
-        return [in_memory() / cost_of(*command).seconds for _ in range(3)]
 
 
 def _rejoined(task: str, gold: list[Sentence], length: int) -> list[Any]:
@@ -113,9 +117,7 @@ def _rejoined(task: str, gold: list[Sentence], length: int) -> list[Any]:
 
 
 def _epoch(recipe: Recipe, corpus: list[Sentence], threads: int) -> float:
-    train = partial(zpar_py.train, recipe.task, corpus, tags=recipe.tags, quiet=True)
-    few, more = (
-        timer(partial(train, epochs=epochs, threads=threads), time.perf_counter)()
-        for epochs in (1, 3)
-    )
-    return (more - few) / 2
+    """From the times that training reports. The last epoch also averages the weights."""
+    with redirect_stderr(io.StringIO()) as log:
+        zpar_py.train(recipe.task, corpus, tags=recipe.tags, epochs=4, threads=threads)
+    return median(map(float, re.findall(r"\(([\d.]+) s\)", log.getvalue())[:-1]))

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from zpar_py.training.conformance import check_system
     from zpar_py.training.train import train
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "BackendError",
     "InputError",

@@ -18,6 +18,7 @@ cdef class Beam:
     cdef Agenda agenda
     cdef int beam_size
     cdef int n_actions
+    cdef int n_columns
     cdef bint merge
     cdef bint branches
     cdef list memory
@@ -40,6 +41,7 @@ cdef class Beam:
 
     cdef int resize(self, int capacity) except -1
     cdef int begin(self, Sentence sentence) except -1 nogil
+    cdef void fetch_columns(self, Py_ssize_t token) noexcept nogil
     cdef int start(self, int64_t* state) except -1 nogil
     cdef int make_room(self, int n_actions) except -1 nogil
     cdef int branch(self) except -1 nogil

@@ -5,8 +5,11 @@ from libc.string cimport memcpy
 
 from zpar_py.data.native.memory cimport allocate
 from zpar_py.engine.native.features cimport sign
-from zpar_py.engine.native.kernels cimport NONE, Candidate
+from zpar_py.engine.native.kernels cimport NONE, Candidate, prefetch
 from zpar_py.engine.native.system cimport copy_state
+
+cdef enum:
+    TOKENS_IN_A_LINE = 8  # of a column, in the processor's cache
 
 
 @cython.final
@@ -18,6 +21,7 @@ cdef class Beam:
         if system.layout.n_fields != self.scorer.extractor.n_fields:
             raise ValueError("the system and the templates do not belong together")
         self.beam_size, self.n_actions = search.beam_size, self.scorer.extractor.n_actions
+        self.n_columns = len(self.scorer.extractor.plan.columns)
         self.merge, self.branches = search.merge, system.layout.branches
         self.links, self.arena = Buffer(1 << 14), Buffer(1 << 14)
         self.resize(search.beam_size)
@@ -48,7 +52,17 @@ cdef class Beam:
         self.system.n_kept = 0
         self.seed = self.scorer.new_seed()
         self.n_items, self.n_steps, self.scores[0] = 1, 0, 0
+        self.fetch_columns(0)
+        self.fetch_columns(TOKENS_IN_A_LINE)
         return self.start(self.states)
+
+    cdef inline void fetch_columns(self, Py_ssize_t token) noexcept nogil:
+        """The processor cannot foresee the reads of so many sentences and columns at once."""
+        cdef const int64_t* first = self.system.sentence.columns + token
+        cdef Py_ssize_t column
+        if token < self.system.n_tokens + TOKENS_IN_A_LINE:
+            for column in range(self.n_columns):
+                prefetch(first + column * self.system.sentence.stride)
 
     cdef int start(self, int64_t* state) except -1 nogil:
         cdef int field
@@ -146,6 +160,8 @@ cdef class Beam:
                 links[i].action += action
         self.states, self.next_states = self.next_states, self.states
         self.n_items = n_items
+        if self.n_steps % TOKENS_IN_A_LINE == 0:
+            self.fetch_columns(self.n_steps + 2 * TOKENS_IN_A_LINE)
         self.n_steps += 1
         return 0
 

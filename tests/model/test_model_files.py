@@ -10,7 +10,7 @@ import toy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from zpar_py import ModelError, load
+from zpar_py import ModelError, evaluate, load
 from zpar_py.model import archive, modelfile
 
 RELEASED = Path(__file__).parents[1] / "models"
@@ -37,6 +37,12 @@ def test_a_loaded_model_is_the_saved_one(trained, path, task):
 @pytest.mark.parametrize("name", [*(f"v1-{task}" for task in RELEASED_TASKS), *VERSION_2])
 def test_models_of_every_format_version_still_work(name, backend):
     assert toy.score(load(RELEASED / f"{name}.zpar", backend=backend)) == 100
+
+
+def test_a_saved_pipeline_with_every_stage_still_works():
+    gold = toy.inflected(10, seed=5)
+    scores = evaluate(gold, load(RELEASED / "v2-treebank.zpar").pipe(s.text for s in gold))
+    assert scores["mlas"] == scores["blex"] == 100
 
 
 @pytest.mark.parametrize("task", RELEASED_TASKS)

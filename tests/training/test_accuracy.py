@@ -57,7 +57,7 @@ def test_each_task_on_a_slice(data, task, corpus, extension, format, size, floor
     ("name", "path", "floors"),
     [
         ("en", "en_ewt/test.conllu.gz", {"word_f1": 98.9, "upos": 94.5, "las": 82.4}),
-        ("zh", "zh_gsdsimp/train.conllu.gz", {"word_f1": 93.5, "upos": 84, "las": 54.5}),
+        ("zh", "zh_gsdsimp/test.conllu.gz", {"word_f1": 93.5, "upos": 84, "las": 54.5}),
     ],
 )
 def test_the_embedded_models_on_raw_text_that_they_never_saw(data, name, path, floors):

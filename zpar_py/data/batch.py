@@ -19,6 +19,8 @@ from zpar_py.data.spelling import Spelling, without_escapes
 from zpar_py.data.strings import Strings, from_lists, to_lists
 from zpar_py.data.twins import for_backend
 
+_OF_STRINGS = frozenset([*layers.TAGS, layers.LEMMAS])
+
 
 class Batch:
     """Sentences end to end, with a column of integers for each layer.
@@ -187,7 +189,11 @@ class Batch:
             lists = (
                 own or [BLANK] * len(s) for s, own in zip(sentences, get_each(sentences, layer))
             )
-            self._columns[layer] = Labels.of(list(chain.from_iterable(lists)))
+            if layer in _OF_STRINGS:
+                strings, _ = for_backend(from_lists, self.backend)(list(lists))
+                self._columns[layer] = Labels.of_strings(strings, self.backend)
+            else:
+                self._columns[layer] = Labels.of(list(chain.from_iterable(lists)))
         return self._columns[layer]
 
     def put(self, layer: Layer, column: Column | None) -> None:

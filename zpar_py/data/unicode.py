@@ -38,6 +38,7 @@ _ASCII_TRAITS = dict.fromkeys(".!?", TERMINAL) | dict.fromkeys(")]}", CLOSING)
 _KIND_OF_CATEGORY = {"Lu": UPPER, "Lt": UPPER, "Ll": LOWER, "Nd": DIGIT}
 _KIND_OF_CLASS = {"L": LETTER, "M": MARK, "N": NUMERAL, "P": PUNCTUATION}
 _NUMERALS = "○〇零一二两兩三四五六七八九十百千万萬亿億"
+_COMMON_HAN = range(0x4E00, 0x9FA6)
 
 # Pages of these that no text touches take no memory.
 FOLDED = np.zeros(N_CODES, np.uint32)  # full-width forms as their plain twins
@@ -60,7 +61,8 @@ def kinds_of(codes: Codes) -> Kinds:
     kinds = KINDS.take(codes)
     if not kinds.all():
         for code in set(codes[kinds == 0].tolist()):
-            describe(code)
+            if not KINDS[code]:
+                describe(code)
         kinds = KINDS.take(codes)
     return kinds
 
@@ -93,6 +95,11 @@ def pattern(source: str) -> regex.Pattern[str]:
 def describe(code: int) -> None:
     """Fill a character's entries in the tables."""
     character = chr(code)
+    if code in _COMMON_HAN:  # all at once, as Chinese text soon brings thousands
+        codes = np.arange(_COMMON_HAN.start, _COMMON_HAN.stop)
+        FOLDED[codes], SIMPLE[codes], TRAITS[codes] = codes, codes, UNSPACED
+        KINDS[codes] = np.where(np.isin(codes, codes_of(_NUMERALS)), NUMERAL, HAN)
+        return
     folded = character
     if unicodedata.decomposition(character).startswith(("<wide>", "<narrow>")):
         folded = unicodedata.normalize("NFKC", character)[-1]
@@ -101,6 +108,8 @@ def describe(code: int) -> None:
     SIMPLE[code] = ord("0" if kind == DIGIT else folded.lower()[0])
     if character.isascii():
         TRAITS[code] = LATIN if character.isalpha() else _ASCII_TRAITS.get(character, 0)
+    elif character.isalpha() and unicodedata.name(character, "").startswith("LATIN "):
+        TRAITS[code] = LATIN  # which spares importing `regex`
     else:
         TRAITS[code] = sum(trait for trait in _TRAITS if pattern(_TRAITS[trait]).match(character))
     KINDS[code] = kind

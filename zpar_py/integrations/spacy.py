@@ -108,7 +108,7 @@ class Component(_ModelHolder):
         return next(self.pipe([doc]))
 
     def pipe(self, stream: Iterable[Doc], batch_size: int = 128) -> Iterator[Doc]:
-        if not {*TAG_COLUMNS, "heads"}.intersection(self.annotator.layers):
+        if not {*TAG_COLUMNS, "lemmas", "heads"}.intersection(self.annotator.layers):
             raise InputError(f"the component needs a tagger or a parser, not {self.annotator.task}")
         for docs in minibatch(stream, batch_size):
             groups = [self._sentences(doc) for doc in docs]
@@ -158,6 +158,8 @@ def _annotate(doc: Doc, results: list[tuple[list[Token], Sentence]]) -> None:
             token.tag_ = "" if tag == BLANK else tag
         for token, features in zip(tokens, sentence.feats or ()):
             token.set_morph(features)
+        for token, lemma in zip(tokens, sentence.lemmas or ()):
+            token.lemma_ = lemma
     if not (results and results[0][1].heads):
         return
     # Whitespace hangs from the token before it, or at the start from the first word.

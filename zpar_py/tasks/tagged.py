@@ -15,6 +15,7 @@ from zpar_py.data.columns import Labels
 from zpar_py.data.sentence import locate
 from zpar_py.data.spelling import combine
 from zpar_py.errors import InputError
+from zpar_py.tasks import surroundings
 from zpar_py.tasks.tagset import TagSet
 from zpar_py.tasks.task import WordTask
 
@@ -22,8 +23,9 @@ from zpar_py.tasks.task import WordTask
 class TaggedTask(WordTask):
     """`reads` names the tag columns, and `tags` has the combinations that training saw.
 
-    Templates get the columns `p` (the whole tag but for FEATS), `u` (its first column) and `f`
-    (FEATS). Where a word has only some of its tag, the rest is the likeliest that fits.
+    Templates get the columns `p` (the whole tag but for FEATS), `u` (its first column), `f`
+    (FEATS), and those of `surroundings`. Where a word has only some of its tag, the rest is the
+    likeliest that fits.
     """
 
     tagset: TagSet
@@ -31,7 +33,7 @@ class TaggedTask(WordTask):
     def __init__(self, reads: list[str], tags: list[list[str]]) -> None:
         self.tagset = TagSet.named(reads, tags)
         self.reads = (*WordTask.reads, *self.tagset.columns)
-        self.columns = ("p", "u", "f") if "feats" in reads else ("p", "u")
+        self.columns = ("p", "u", *["f"] * ("feats" in reads), *surroundings.COLUMNS)
 
     def tables(self) -> dict[str, Any]:
         return {"reads": self.tagset.names, "tags": self.tagset.tags}
@@ -47,13 +49,16 @@ class TaggedTask(WordTask):
         return tagset.completed(given, bounds)
 
     def own_columns(self, batch: Batch, names: Sequence[str]) -> Mapping[str, ArrayLike]:
+        tags, far = self.completed_tags(batch), {}
+        if not set(names).isdisjoint(surroundings.COLUMNS):
+            far = surroundings.columns(tags[0], batch.bounds)
         hashes = {
             layer: labels.hashes().view(np.uint64)
-            for layer, labels in zip(self.tagset.columns, self.completed_tags(batch))
+            for layer, labels in zip(self.tagset.columns, tags)
         }
         feats = hashes.pop(layers.FEATS, None)
         fine = list(hashes.values()) or [cast(Keys, feats)]
-        return {"p": combine(fine), "u": fine[0], "f": fine[0] if feats is None else feats}
+        return {"p": combine(fine), "u": fine[0], "f": fine[0] if feats is None else feats, **far}
 
     def _check_tagged(self, batch: Batch, given: list[Labels | None]) -> None:
         is_bare = np.diff(batch.bounds) > 0

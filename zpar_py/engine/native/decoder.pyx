@@ -24,8 +24,8 @@ from zpar_py.data.arrays import Paths
 from zpar_py.engine.problem import Decoded
 
 cdef enum:
-    MAX_LANES = 16
-    MAX_ITEMS = 64  # in all lanes, if their beams are full
+    MAX_LANES = 64
+    MAX_ITEMS = 256  # in all lanes, if their beams are full
     MAX_SUMS = 1 << 13  # that those items read, which then stay in the processor's first cache
 
 

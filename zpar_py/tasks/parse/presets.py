@@ -24,20 +24,20 @@ def _morphology(first: str, second: str) -> Templates:
     }
 
 
-DEFAULT = (
-    {
-        section: "action move: " + text.replace(".w", ".simple")
-        for section, text in system.PAPER.items()
-    }
-    | Templates(
-        coarse="action move: S0.u+N0.u   S0.u+N0.u+d   S0.u+N0.u+N1.u   S0h.u+S0.u+N0.u",
-        context="action move: S0.u+S0l.L+N0.u   S0.u+S0r.L+N0.u   S0.u+N0.u+N0l.L   S1.u+S0.u+N0.u"
-        "   N0.u+N1.u+N2.u+N0[3].u   S0.L+S0.p+N0.p   S0.sl+S0.u+N0.u   S0.u+N0.u+N0.sl"
-        "   S0.sr+S0.u+N0.u   N0[-1].p+N0.p+S0.p   S0.p+S0[1].p+N0.p   S0[-1].p+S0.p+N0.p",
-        markers="action move: N0l.simple+N0.u+S0.simple   N0l.simple+N0.u+S0.u   N0.simple+N1.u"
-        "   S0.end3+N0.u   N0.end3+S0.u",
-    )
-    | _morphology("S0", "N0")
+DEFAULT = {
+    section: "action move: " + text.replace(".w", ".simple")
+    for section, text in system.PAPER.items()
+} | _morphology("S0", "N0")
+DEFAULT |= Templates(
+    coarse="action move: S0.u+N0.u   S0.u+N0.u+d   S0.u+N0.u+N1.u   S0h.u+S0.u+N0.u",
+    context="action move: S0.u+S0l.L+N0.u   S0.u+S0r.L+N0.u   S0.u+N0.u+N0l.L   S1.u+S0.u+N0.u"
+    "   N0.u+N1.u+N2.u+N0[3].u   S0.L+S0.p+N0.p   S0.sl+S0.u+N0.u   S0.u+N0.u+N0.sl"
+    "   S0.sr+S0.u+N0.u   N0[-1].p+N0.p+S0.p   S0.p+S0[1].p+N0.p   S0[-1].p+S0.p+N0.p",
+    markers="action move: N0l.simple+N0.u+S0.simple   N0l.simple+N0.u+S0.u   N0.simple+N1.u"
+    "   S0.end3+N0.u   N0.end3+S0.u",
+    with_upos="action move: S0.u+N0.u+N0.ahead   S0.u+N0.u+N0.next_head   N0.simple+N0.ahead"
+    "   N0.simple+N0.next_head+S0.u   S0.u+N0.u+S0.behind   S0.u+N0.u+d+S0.to_mark"
+    "   S0.u+N0.u+N0.behind+N0.to_mark",
 )
 
 FAST = Templates(
@@ -53,8 +53,8 @@ FAST = Templates(
 
 EAGER = {
     "paper": Preset(system.PAPER, Search(64), Learning(epochs=24)),
-    "default": Preset(DEFAULT, Search(8), max_violation(8, 20, threshold=1)),
-    "fast": Preset(FAST, Search(2), max_violation(8, 12, threshold=1)),
+    "default": Preset(DEFAULT, Search(8, 200), max_violation(10, 30, 0.1, 1)),
+    "fast": Preset(FAST, Search(2, 40), max_violation(8, 12, threshold=1)),
 }
 
 FAST_STANDARD = Templates(
@@ -86,8 +86,16 @@ DEFAULT_STANDARD |= Templates(
     neighbours="action move: S0[-1].p+S0.p+S1.p   S0.p+S0[1].p+S1.p   S1[-1].p+S1.p+S0.p"
     "   S1.p+S1[1].p+S0.p   S0.end3+S1.u   S1.end3+S0.u",
     coarse="action move: S0.u+S1.u   S0.u+S1.u+d   S2.u+S1.u+S0.u",
+    edges="action move: first(S0)[-1].p+S0.p   first(S0)[-1].end2+S1.u+S0.u   N0[-1].p+N0.p"
+    "   first(S0)[-1].simple+S0.u   first(S0)[-1].simple+S0.simple   first(S0).simple+S0.u+S1.u"
+    "   first(S0)[-1].u+first(S0).u+S1.u+S0.u   N0[-1].p+S0.u+S1.u   N0[-1].end2+S0.u+N0.u"
+    "   first(S1).u+S1.u+S0.u   N0.end3+S0.u",
+    swaps="action move: S2.u+S0.u   S2.p+S0.p   S1.p+N0.p   order+S0.u+N0.u   order+d",
+    with_upos="action move: S1.u+S0.u+N0[-1].ahead   S1.u+S0.u+N0.u+N0.next_head"
+    "   S0.u+N0.simple+N0.ahead   S1.u+S0.u+S1.behind   S1.u+S0.u+d+S1.to_mark",
     with_feats_ahead="action move: N0.feats+N0.u   S0.feats+N0.u",
-    with_Case_ahead="action move: S0.Case+S0.u+N0.Case+N0.u",
+    with_Case_ahead="action move: S0.Case+S0.u+N0.Case+N0.u   S1.Case+S1.u+N0.Case+N0.u"
+    "   S2.Case+S2.u+S0.Case+S0.u+S1.u   S2.Case+S0.Case+S2.Number+S0.Number",
 )
 
 STANDARD = {

@@ -60,6 +60,7 @@ def make_layout(left_labels: Sequence[str], right_labels: Sequence[str]) -> Layo
         for item, side in sides
     )
     words = {"S0": S0, "S1": S1, "S2": S2, "N0": N0, "N1": N1, "N2": N2}
+    words |= {"first(S0)": S0 + FIRST, "first(S1)": S1 + FIRST}
     unlabelled = dict.fromkeys(["SHIFT", "SWAP", "ROOT", "IDLE"], ())
     return Layout(
         moves={**unlabelled, "LEFT": left_labels, "RIGHT": right_labels},

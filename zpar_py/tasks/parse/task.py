@@ -27,7 +27,9 @@ from zpar_py.tasks.tagged import TaggedTask
 from zpar_py.tasks.tagset import collect_tags, with_tags
 from zpar_py.tasks.task import Options
 
-SWAP_FROM = 0.01  # the share of crossing arcs from which `swap` is the default
+# The share of crossing arcs from which `swap` is the default. On development data, lifting such
+# arcs did as well at 1.4% (Hungarian), and 2 points of LAS better at 5.8% (Latin).
+SWAP_FROM = 0.1
 
 
 class Parse(TaggedTask):

@@ -14,12 +14,14 @@ from zpar_py.tasks.lemma.task import Lemma
 from zpar_py.tasks.parse.task import Parse
 from zpar_py.tasks.pipeline.variation import Variation
 from zpar_py.tasks.recipe import Formats, Recipe
+from zpar_py.tasks.segment.abbreviations import is_abbreviation
 from zpar_py.tasks.segment.task import Segment
 from zpar_py.tasks.split.passages import neighbours, passage
-from zpar_py.tasks.split.task import Split
+from zpar_py.tasks.split.task import Split, least_ending_in
 from zpar_py.tasks.tag.task import Tagging
 from zpar_py.tasks.task import Options, Task
 
+UNMARKED = 0.5  # of the sentence ends are copied without their mark, if the treebank has such
 _LAYERS: dict[type[Task], tuple[str, ...]] = {
     Features: ("feats",),
     Lemma: ("lemmas",),
@@ -62,8 +64,16 @@ class Pipeline(Recipe):
         variation = Variation(corpus)
         if stage is Tagging:
             return list(map(variation.of, variation.some(corpus)))
-        pairs = variation.some(list(neighbours(corpus)))
-        return [passage(pair, True, list(map(variation.of, pair))) for pair in pairs]
+        pairs = list(neighbours(corpus))
+        copies = [(pair, list(map(variation.of, pair))) for pair in variation.some(pairs)]
+        for pair in 2 * pairs if options.abbreviations else ():
+            if any(is_abbreviation(word) for sentence in pair for word in sentence.words[:-1]):
+                own = [variation.with_abbreviations(s, options.abbreviations) for s in pair]
+                copies.append((pair, own))
+        if stage is Split and not least_ending_in(self.material(stage, corpus, options)):
+            for pair in variation.some([pair for pair in pairs if len(pair) == 2], UNMARKED):
+                copies.append((pair, [variation.without_final_mark(pair[0]), pair[1]]))
+        return [passage(pair, True, own) for pair, own in copies]
 
 
 RECIPE = Pipeline(

@@ -11,6 +11,7 @@ from zpar_py.data import unicode
 from zpar_py.data.folding import BULLET, DASH, ELLIPSIS, EMOJI, plain
 from zpar_py.data.layers import TAG_COLUMNS
 from zpar_py.data.sentence import BLANK, Sentence, tokens
+from zpar_py.tasks.segment.abbreviations import is_abbreviation
 from zpar_py.tasks.split.passages import text_of
 from zpar_py.tasks.tagset import Tag, tags_of
 
@@ -47,8 +48,8 @@ class Variation:
         self.last_resort = tags_of(corpus[0], TAG_COLUMNS)[-1]
         self.is_used = len(corpus) >= MIN_CORPUS
 
-    def some(self, items: list[T]) -> list[T]:
-        return [item for item in items if self.is_used and self.happens(SHARE)]
+    def some(self, items: list[T], share: float = SHARE) -> list[T]:
+        return [item for item in items if self.is_used and self.happens(share)]
 
     def of(self, sentence: Sentence) -> Sentence:
         """With one kind of change, or perhaps two."""
@@ -120,6 +121,20 @@ class Variation:
         if _is_terminal(found[-1].form):
             found[-1] = found[-1]._replace(form=(form := self.pick("!?")), words=[form])
 
+    def without_final_mark(self, sentence: Sentence) -> Sentence:
+        found = _tokens_of(sentence)
+        is_droppable = len(found) > 1 and _is_terminal(found[-1].form)
+        return _sentence_of(found[:-1] if is_droppable else found, sentence)
+
+    def with_abbreviations(self, sentence: Sentence, listed: Sequence[str]) -> Sentence:
+        """Listed ones in the place of its own, so that the model learns to trust the list."""
+        found = _tokens_of(sentence)
+        for i, token in enumerate(found[:-1]):
+            if is_abbreviation(token.form):
+                alike = [word for word in listed if _style(word) == _style(token.form)] or listed
+                found[i] = token._replace(form=(form := self.pick(alike)), words=[form])
+        return _sentence_of(found, sentence)
+
     def emoji(self, found: list[Token]) -> None:
         place = len(found) if self.happens(0.3) else self.pick(range(len(found) + 1))
         had_space = found[place - 1].has_space if place else self.is_spaced
@@ -138,6 +153,10 @@ class Variation:
             for i, token in enumerate(found):
                 words = [word.upper() for word in token.words]
                 found[i] = token._replace(form=token.form.upper(), words=words)
+
+
+def _style(abbreviation: str) -> tuple[bool, bool]:
+    return abbreviation[0].isupper(), abbreviation.count(".") > 1
 
 
 def _is_terminal(form: str) -> bool:

@@ -19,6 +19,6 @@ DEFAULT = (system.PAPER | ANY_SEGMENTER) | Templates(
 
 PRESETS = {
     "paper": Preset(system.PAPER, Search(16), Learning(epochs=20)),
-    "default": Preset(DEFAULT, Search(8, 50, merge=True), max_violation(10, 20, threshold=0.5)),
+    "default": Preset(DEFAULT, Search(8, 32, merge=True), max_violation(14, 20, 0.1, 1)),
     "fast": Preset(DEFAULT, Search(3, 40, merge=True), max_violation(8, 16, threshold=1)),
 }

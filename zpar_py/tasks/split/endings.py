@@ -8,9 +8,11 @@ from zpar_py.data import unicode
 from zpar_py.data.arrays import Flags, Ints
 from zpar_py.data.characters import Characters
 
-# What the nearest piece before it is, past any closing marks and footnotes. CLOSED is added if
-# there were any. A piece that itself goes on ending the sentence, as "!" does in "?!", is INSIDE.
-NO_END, INSIDE, FULL_STOP, OTHER_MARK, ELLIPSIS, DOTTED_WORD, DOTTED_NUMBER, CLOSED = range(8)
+# What the nearest piece before it is, past any closing marks, emoji and footnotes. CLOSED is added
+# if there were any. A piece that itself goes on ending the sentence, as "!" in "?!", is INSIDE.
+# PAUSE is a colon or a semicolon.
+NO_END, INSIDE, PAUSE, FULL_STOP, OTHER_MARK, ELLIPSIS, DOTTED_WORD, DOTTED_NUMBER = range(8)
+CLOSED = 8
 
 
 def endings(text: Characters, firsts: Ints, is_spaced: Flags) -> Ints:
@@ -25,10 +27,11 @@ def endings(text: Characters, firsts: Ints, is_spaced: Flags) -> Ints:
     own[(last == ord("…")) | (is_dot & (lasts > firsts))] = ELLIPSIS
     own = np.where(is_mark, own, np.where(first_kind == unicode.DIGIT, DOTTED_NUMBER, DOTTED_WORD))
     own[~is_terminal] = NO_END
+    own[(first == ord(":")) | (first == ord(";"))] = PAUSE
 
-    # A plain quotation mark closes only if it touches what it follows.
     is_quote = (last == ord('"')) | (last == ord("'"))
-    closes = is_mark & np.where(is_quote, ~is_spaced, traits & unicode.CLOSING != 0)
+    closes = is_mark & (is_quote | (traits & unicode.CLOSING != 0))
+    closes |= traits & unicode.PICTURE != 0
     is_footnote = (first[:-2] == ord("[")) & (first_kind[1:-1] == unicode.DIGIT)
     footnotes = np.flatnonzero(is_footnote & (last[2:] == ord("]")) & ~is_spaced[:-2])
     closes[footnotes] = closes[footnotes + 1] = True
@@ -38,7 +41,8 @@ def endings(text: Characters, firsts: Ints, is_spaced: Flags) -> Ints:
     nearest = np.maximum.accumulate(np.where(closes, 0, np.arange(len(firsts))))
     after = own.take(nearest)
     found = np.zeros(len(firsts), np.int64)
-    found[1:] = np.where(closes & (after != NO_END), after + CLOSED, after)[:-1]
-    found[(found != NO_END) & (closes | (is_mark & is_terminal))] = INSIDE
+    found[1:] = np.where(closes & (after > PAUSE), after + CLOSED, after)[:-1]
+    may_open = is_quote & is_spaced
+    found[(found != NO_END) & ~may_open & (closes | (is_mark & is_terminal))] = INSIDE
     found[openers] = NO_END
     return found

@@ -17,12 +17,13 @@ DEFAULT = PLAIN | Templates(
     endings="w.ending   w.ending+w.shape+w.space   w.ending+w.simple   w.ending+w[-1].simple"
     "   w.ending+w[-2].shape+w[-2].length+w.shape   w.ending+w[-2].end2",
     suffixes="w[-1].end1+w.space   w[-1].end2+w.space   w[-1].end3   w.end1   w.begin1",
+    capitals="w.common+w.shape+w.ending   w.common+w.shape+w[-1].shape+w[1].shape",
     joins="t-1   t-1+w.simple   t-1+w[-1].simple   t-2+t-1   t-1+w[-1].shape+w.shape   w.simple"
     "   w[-1].simple   w[1].simple   w[-2].simple",
 )
 
 PRESETS = {
     "paper": Preset(PLAIN, Search(1), max_violation(8, 10)),
-    "default": Preset(DEFAULT, Search(1), max_violation(8, 10, 0.2)),
+    "default": Preset(DEFAULT, Search(1), max_violation(14, 10, 0.2)),
 }
 PRESETS["fast"] = PRESETS["default"]

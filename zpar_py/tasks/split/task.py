@@ -18,9 +18,11 @@ from zpar_py.data.batch import Batch
 from zpar_py.data.characters import Characters
 from zpar_py.data.columns import Labels
 from zpar_py.data.sentence import Sentence
+from zpar_py.data.spelling import hash_words
+from zpar_py.data.wordlists.matcher import Index
 from zpar_py.tasks.examples import with_new
 from zpar_py.tasks.split.division import divide
-from zpar_py.tasks.split.endings import INSIDE, endings
+from zpar_py.tasks.split.endings import FULL_STOP, NO_END, PAUSE, endings
 from zpar_py.tasks.split.marks import EXPANSIONS, JOINED, MARKS, SENTENCE
 from zpar_py.tasks.split.passages import passage
 from zpar_py.tasks.split.presets import PRESETS
@@ -29,13 +31,16 @@ from zpar_py.tasks.tagset import TagSet
 from zpar_py.tasks.task import Options, Searcher, Task
 
 MAX_UNMARKED = 0.03  # the share of sentence ends without a closing mark that can be given up
+MAX_AT_PAUSE = 0.005  # likewise, of those at a colon or a semicolon
+MIN_COMMON = 5  # in passages, where most words are twice
 
 
 class Split(Labeller):
     """`expansions` has the commonest words of each token that expands, all in lower case.
 
-    With `whole_tokens` it is empty, as a later stage does that. With `needs_mark`, a sentence can
-    end only after a mark such as a full stop.
+    With `whole_tokens` it is empty, as a later stage does that. A sentence can start only
+    where `endings` gives at least `least_ending`. `common` has the words that training saw in lower
+    case, between spaces: a capital on one of those is a sign of a new sentence.
     """
 
     name, presets, has_alternatives = "split", PRESETS, False
@@ -45,12 +50,14 @@ class Split(Labeller):
         tags: list[list[str]],
         expansions: dict[str, list[str]],
         whole_tokens: bool = False,
-        needs_mark: bool = False,
+        least_ending: int = NO_END,
+        common: str = "",
     ) -> None:
         super().__init__(TagSet([MARKS], tags))
         self.tags, self.expansions = tags, expansions
-        self.whole_tokens, self.needs_mark = whole_tokens, needs_mark
-        self.reads, self.columns = (layers.WORDS,), ("space", "ending")
+        self.whole_tokens, self.least_ending = whole_tokens, least_ending
+        self.reads, self.columns = (layers.WORDS,), ("space", "ending", "common")
+        self.common, self.index = common, Index(hash_words(common.split()))
         makes_words = expansions or [JOINED] in tags
         self.writes = layers.TOKENISATION if makes_words else (layers.SENTENCES, layers.MULTIWORDS)
 
@@ -64,12 +71,13 @@ class Split(Labeller):
                     seen[form.lower()][tuple(map(str.lower, words))] += 1
         expansions = {form: list(seen[form].most_common(1)[0][0]) for form in sorted(seen)}
         tags = sorted({mark for paragraph in corpus for mark in paragraph.get(MARKS)})
-        needs_mark = options.is_everyday and _ends_have_marks(corpus)
-        return Split([[tag] for tag in tags], expansions, options.is_everyday, needs_mark), corpus
+        everyday = (True, least_ending_in(corpus), _common(corpus)) if options.is_everyday else ()
+        return Split([[tag] for tag in tags], expansions, *everyday), corpus
 
     def extended(self, new: Any, examples: list[Sentence]) -> Task:
         tags, expansions = with_new(self.tags, new.tags), self.expansions | new.expansions
-        return Split(tags, expansions, self.whole_tokens, self.needs_mark and new.needs_mark)
+        least_ending = min(self.least_ending, new.least_ending)
+        return Split(tags, expansions, self.whole_tokens, least_ending, self.common)
 
     def as_example(self, gold: Sentence) -> Sentence:
         return gold if gold.get(MARKS) else passage([gold], self.whole_tokens)
@@ -81,18 +89,27 @@ class Split(Labeller):
         return [MARKS.name]
 
     def tables(self) -> dict[str, Any]:
-        more = {"whole_tokens": True, "needs_mark": self.needs_mark} if self.whole_tokens else {}
-        return {"tags": self.tags, "expansions": self.expansions, **more}
+        more = {"whole_tokens": True, "least_ending": self.least_ending, "common": self.common}
+        return {"tags": self.tags, "expansions": self.expansions} | (
+            more if self.whole_tokens else {}
+        )
 
     def describe(self) -> dict[str, Any]:
         if self.whole_tokens:
-            return {"needs_mark": self.needs_mark, "joins_words": [JOINED] in self.tags}
+            return {
+                "needs_a_mark": self.least_ending > NO_END,
+                "joins_words": [JOINED] in self.tags,
+            }
         return {"expansions": len(self.expansions)}
 
     def own_columns(self, batch: Batch, names: Sequence[str]) -> Mapping[str, ArrayLike]:
         """`space` is 1 for a piece that whitespace comes before, and for the first."""
-        _, _, is_spaced = _pieces(batch)
-        return {"space": is_spaced} | ({"ending": _endings(batch)} if "ending" in names else {})
+        columns: dict[str, ArrayLike] = {"space": _pieces(batch)[2]}
+        if "ending" in names:
+            columns["ending"] = _endings(batch)
+        if "common" in names:
+            columns["common"] = self.index.find(np.asarray(batch.spelling().column("simple"))) > 0
+        return columns
 
     def forget(self, batch: Batch) -> None:
         batch.put(MARKS, None)
@@ -104,8 +121,8 @@ class Split(Labeller):
         stage.annotate(batch, beam_size)
         marks = batch.labels(MARKS) or Labels.blank(0)
         opens = marks.where(lambda mark: mark.startswith(SENTENCE))
-        if self.needs_mark:
-            opens &= _endings(batch) > INSIDE
+        if self.least_ending:
+            opens &= _endings(batch) >= self.least_ending
         return divide(batch, marks, opens, self.expansions)
 
 
@@ -130,9 +147,17 @@ def _endings(batch: Batch) -> Ints:
     return batch.views["endings"]
 
 
-def _ends_have_marks(corpus: list[Sentence]) -> bool:
+def _common(corpus: list[Sentence]) -> str:
+    counts = Counter(word for paragraph in corpus for word in paragraph.words)
+    words = (word for word, count in counts.items() if count >= MIN_COMMON)
+    return " ".join(sorted(word for word in words if word.isalpha() and word.islower()))
+
+
+def least_ending_in(corpus: list[Sentence]) -> int:
     batch = Batch.of(corpus)
     opens = (batch.labels(MARKS) or Labels.blank(0)).where(SENTENCE.__eq__)
     opens[batch.bounds[:-1]] = False
-    n_unmarked = np.count_nonzero(_endings(batch)[opens] <= INSIDE)
-    return bool(n_unmarked <= MAX_UNMARKED * np.count_nonzero(opens))
+    found = _endings(batch)[opens]
+    if np.count_nonzero(found < PAUSE) > MAX_UNMARKED * len(found):
+        return NO_END
+    return PAUSE if np.count_nonzero(found == PAUSE) > MAX_AT_PAUSE * len(found) else FULL_STOP

@@ -8,6 +8,10 @@
 
 #define MANY 1024     /* keys that a sort orders sooner */
 #define FAR (1 << 30) /* scores that differ by so much are left to a sort too */
+#define FEW 4         /* items in a small beam */
+#define FEW_ACTIONS 8
+#define FEW_BITS 10 /* for a small beam's ties: the parent, which may be a branch, and the action */
+#define FEW_TIES ((int64_t)1 << FEW_BITS)
 
 ZP_INLINE void sum_vectors(
     int32_t *totals, int32_t *const *rows, ptrdiff_t n_rows, ptrdiff_t first, const int n_vectors
@@ -123,10 +127,47 @@ ZP_INLINE ptrdiff_t take_up(
     return n;
 }
 
+/* With so few candidates, vectors would only wait for each other. Each candidate, as a 64-bit key,
+ * sinks to its place among the best so far. */
+ZP_INLINE ptrdiff_t choose_among_few(
+    const zp_choice *a, int32_t *const *rows, const int64_t *scores, zp_run *const *runs,
+    ptrdiff_t n_items
+) {
+    int64_t best[FEW];
+    EACH(i, FEW) best[i] = INT64_MIN;
+    const zp_run *run = runs[0];
+    EACH(item, n_items) {
+        for (; run < runs[item + 1]; run++) {
+            ptrdiff_t action = run->first;
+            do {
+                const ptrdiff_t move = a->move_of[action];
+                int64_t key = scores[item];
+                EACH(r, a->n_rows) key += rows[r][move];
+                if (action != move) EACH(r, a->n_labelled) key += rows[r][action];
+                key = key * FEW_TIES + (FEW_TIES - 1 - item * FEW_ACTIONS - action);
+                EACH(i, FEW) {
+                    const int64_t other = best[i];
+                    best[i] = key > other ? key : other;
+                    key = key > other ? other : key;
+                }
+            } while (++action < run->stop);
+        }
+        rows += a->n_rows;
+    }
+    const int64_t floor = a->margin ? (best[0] & -FEW_TIES) - a->margin * FEW_TIES : INT64_MIN + 1;
+    ptrdiff_t n = 0;
+    EACH(i, FEW) {
+        const int32_t tie = ~best[i] & (FEW_TIES - 1);
+        a->chosen[n] = (zp_candidate){best[i] >> FEW_BITS, tie / FEW_ACTIONS, tie % FEW_ACTIONS};
+        n += (best[i] >= floor) & (i < a->beam_size);
+    }
+    return n;
+}
+
 /* Fill the totals, and then chosen; item i may take the actions of runs[i] up to runs[i + 1].
  * Returns how many were chosen, or NONE if 32-bit keys cannot order them. Until the end, scores are
  * counted from that of the first item. */
-static ptrdiff_t choose(
+static ptrdiff_t choose_among_many(
     const zp_choice *choice, int32_t *const *rows, const int64_t *scores, zp_run *const *runs,
     ptrdiff_t n_items
 ) {
@@ -198,4 +239,14 @@ static ptrdiff_t choose(
         a.chosen[i] = (zp_candidate){best - (key >> tie_bits), parent, action};
     }
     return n;
+}
+
+static ptrdiff_t choose(
+    const zp_choice *a, int32_t *const *rows, const int64_t *scores, zp_run *const *runs,
+    ptrdiff_t n_items
+) {
+    const int are_few = a->n_actions <= FEW_ACTIONS && a->beam_size <= FEW
+                        && n_items <= FEW_TIES / FEW_ACTIONS && runs[0] < runs[n_items];
+    return are_few ? choose_among_few(a, rows, scores, runs, n_items)
+                   : choose_among_many(a, rows, scores, runs, n_items);
 }

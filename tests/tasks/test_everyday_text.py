@@ -1,0 +1,116 @@
+"""Text of kinds that a treebank lacks: other shapes of marks, emoji, addresses, abbreviations."""
+
+import json
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+
+import pytest
+import toy
+from hypothesis import given
+from hypothesis import strategies as st
+
+from zpar_py import load, train, write
+from zpar_py.data.folding import learn_folding
+
+embedded = cache(load)
+NEED_A_BETTER_MODEL = {"zh-pronoun-glued", "zh-names", "en-main-verb"}  # some of their cases do
+
+
+def words_of(model, text):
+    return [word for sentence in model(text) for word in sentence.words]
+
+
+def fault_in(case):
+    """What the embedded model gets wrong in a case, if anything."""
+    model = embedded(case["model"])
+
+    def analysis(text):
+        sentences = model(text)
+        return [[v for s in sentences for v in s.get(name)] for name in ("words", "upos", "heads")]
+
+    words, upos, heads = analysis(case["text"])
+    checks = [
+        set(case.get("words", ())) <= set(words),
+        set(case.get("not_words", ())).isdisjoint(words),
+        case.get("sentences") in (None, len(model(case["text"]))),
+        set(case.get("upos", {}).items()) <= set(zip(words, upos)),
+        "same_as" not in case or analysis(case["same_as"])[1:] == [upos, heads],
+    ]
+    return None if all(checks) else f"{case}: {list(zip(words, upos))}"
+
+
+def test_the_cases_beside_the_corpora(data):
+    path = data.parent / "cases" / "text.jsonl"
+    if not path.exists():
+        pytest.skip("there is no cases/text.jsonl beside the folder of corpora")
+    cases = list(map(json.loads, path.read_text("utf-8").splitlines()))
+    faults = [fault_in(case) for case in cases if case["kind"] not in NEED_A_BETTER_MODEL]
+    assert faults and list(filter(None, faults)) == []
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        {"text": "The soup was hot—too hot…for me.", "words": ["hot", "—", "…", "for"]},
+        {"text": "Nice work👍🏽see you soon", "words": ["work", "see"], "upos": {"👍🏽": "SYM"}},
+        {"text": "Ask Gen. Okafor about Fig. 3 today.", "words": ["Gen.", "Fig."], "sentences": 1},
+        {"text": "The bridge fell.[12] Nobody was hurt.", "sentences": 2},
+        {"text": "▪ Close the lid firmly.", "sentences": 1},
+        {"text": "We shouldn`t wait.", "same_as": "We shouldn't wait."},
+        {
+            "text": "See example.net/café/menu, or ask @tea_room.",
+            "words": ["example.net/café/menu", "@tea_room"],
+        },
+        {"model": "zh", "text": "她們昨天參觀了圖書館。", "same_as": "她们昨天参观了图书馆。"},
+        {
+            "model": "zh",
+            "text": "我把 PDF 发给了Anna和她的同事。",
+            "sentences": 1,
+            "words": ["PDF"],
+        },
+        {"model": "zh", "text": "她问：“几点了？”没有人回答。", "sentences": 2},
+    ],
+    ids=lambda case: case["text"],
+)
+def test_other_text_of_those_kinds(case):
+    assert fault_in({"model": "en", **case}) is None
+
+
+def test_a_mark_that_training_never_saw_is_read_as_a_similar_one():
+    folding = learn_folding(["(", "a", ")", "。"] * 10)
+    assert folding.text("【á】！’") == "(a)。'"
+
+
+@given(st.text(st.sampled_from("cat dog.!?”[1]…—😀\u200d\ufe0f@/é\u0301這 \n"), max_size=30))
+def test_no_character_changes(trained, text):
+    sentences = trained("pipeline")(text)
+    assert "".join(word for s in sentences for word in s.words) == "".join(text.split())
+
+
+def test_where_every_sentence_ends_with_a_mark_none_ends_without_one(trained):
+    assert len(trained("pipeline")("the cat sees a dog the duck likes a boat. a cat sees")) == 2
+
+
+def test_a_lexicon_gives_abbreviations():
+    vocabulary = toy.ENGLISH | {"ADJ": ["small", "red", "sm.", "lg.", "med.", "approx."]}
+    model = train("pipeline", toy.grammatical(200, vocabulary), lexicon=["duck."], quiet=True)
+    assert "duck." in words_of(model, "the duck. cat sees a boat.")
+    assert "boat." not in words_of(model, "a cat sees the boat. the dog likes a cat.")
+
+
+@pytest.mark.parametrize("n_best", [None, 3])
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("en", "I don't know\xa0why…  She's here (again)!It cannot be.\n😀 gonna_x  e.g. #1"),
+        ("zh", "他说：“我們走吧。”大家都用 iPhone 15拍照！\u3000好"),
+    ],
+)
+def test_conllu_from_raw_text_passes_the_official_validator(tmp_path, name, text, n_best):
+    write(embedded(name).pipe(text.split("\n"), nbest=n_best), tmp_path / "out.conllu")
+    validator = Path(sys.executable).with_name("udvalidate")
+    command = [validator, "--lang", name, "--level", "2", tmp_path / "out.conllu"]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8")
+    assert "PASSED" in done.stdout + done.stderr, done.stderr
