@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser
+from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,19 +14,24 @@ from corpora import Corpus
 
 import zpar_py
 from zpar_py import Model, Sentence
-from zpar_py.data.sentence import flatten
+from zpar_py.data.sentence import flatten, tokens
 from zpar_py.engine.settings import SCALE
 from zpar_py.model import modelfile, trial
 
 PRETRAINED = Path(__file__).parents[1] / "zpar_py" / "pretrained"
 MAX_BYTES = 20_000_000
+MAX_STARTS = 30  # sentence starts that are made up for one token
 
 
 def english(data: Path) -> Model:
     web, gum = Corpus(data, "en_ewt"), Corpus(data, "en_gum")
     corpus = web.read("train") + web.read("dev")
     corpus += _in_conventions_of(corpus, gum.read("train") + gum.read("dev"))
-    model = zpar_py.train("pipeline", corpus, lexicon=word_lists.abbreviations(data))
+    lexicon = word_lists.abbreviations(data)
+    model = zpar_py.train("pipeline", corpus, lexicon=lexicon)
+    model = _with_fair_expansions(model, corpus, lexicon)
+    # With predicted tags, this margin gains 0.15 of LAS on the development file.
+    model._stages[-1].search = replace(model._stages[-1].search, margin=300)
     return _described(
         _pruned(model, {"segment": 1, "tag": 2, "features": 1, "parse": 1.75}),
         web.read("test"),
@@ -45,6 +52,24 @@ def _in_conventions_of(treebank: list[Sentence], others: list[Sentence]) -> list
         sentence.lemmas = ["_" if tag == "PUNCT" else lemma for tag, lemma in pairs] or None
         sentence.feats = None
     return list(flatten(model.pipe(others, keep=True)))
+
+
+def _with_fair_expansions(model: Model, corpus: list[Sentence], lexicon: list[str]) -> Model:
+    """The model with an `expand` stage that has seen "Its" and "Cats" stay whole.
+
+    Where a sentence of the web text starts with such a token, it mostly lacks an apostrophe. So
+    whole ones from inside sentences are made to start one too.
+    """
+    in_doubt = {form.lower() for sentence in corpus for *_, form in sentence.multiwords or ()}
+    starts: defaultdict[str, list[Sentence]] = defaultdict(list)
+    for sentence in corpus:
+        for first, stop, form in tokens(sentence):
+            if first > 0 and stop == first + 1 and form in in_doubt and form.islower():
+                starts[form].append(Sentence([form.capitalize(), *sentence.words[stop : stop + 3]]))
+    added = [start for own in starts.values() for start in own[:MAX_STARTS]]
+    fair = zpar_py.train("pipeline", corpus + added, only="words", lexicon=lexicon)._stages[-1]
+    stages = [fair if s.task.name == fair.task.name else s for s in model._stages]
+    return Model(model.task, stages, model._about)
 
 
 def chinese(data: Path) -> Model:

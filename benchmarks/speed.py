@@ -8,7 +8,7 @@ from typing import NamedTuple
 import peers
 import recipes
 from accuracy import main_score
-from corpora import paragraphs, unannotated
+from corpora import unannotated
 from peers import Contender
 from recipes import Recipe, Store
 from report import Row, spread
@@ -16,6 +16,7 @@ from timing import interleaved, ratios, timer
 
 import zpar_py
 from zpar_py import Model, Sentence
+from zpar_py.tasks.split.passages import paragraphs
 
 
 class Race(NamedTuple):

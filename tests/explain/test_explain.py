@@ -119,4 +119,4 @@ def test_any_stage_of_a_pipeline_is_shown_with_gold_or_without(trained, stage, a
 
 def test_an_unknown_stage_is_refused_with_the_known_ones(command):
     done = command("explain", "en", "--stage", "chunk", input="Hi.")
-    assert done.returncode == 1 and "choose from segment, split, tag" in done.stderr
+    assert done.returncode == 1 and "choose from segment, split, expand" in done.stderr

@@ -14,7 +14,9 @@ from zpar_py.formats import alternatives
     "task", ["segment", "tag", "segtag", "parse", "pipeline", "constituents", "ccg", "entities"]
 )
 def test_analyses_are_distinct_in_order_and_start_with_the_one_best(task, tmp_path):
-    train(task, toy.for_task(task, toy.noise(60)), epochs=2, quiet=True).save(tmp_path / "model")
+    options = {"transitions": "arc-eager"} if task in ("parse", "pipeline") else {}
+    corpus = toy.for_task(task, toy.noise(60))
+    train(task, corpus, epochs=2, quiet=True, **options).save(tmp_path / "model")
     model, inputs = load(tmp_path / "model"), [s for s in toy.noise(12, seed=1) if len(s) > 4]
     results = list(model.pipe(inputs, nbest=5, confidence=True))
     for (found,), (best,) in zip(results, model.pipe(inputs), strict=True):

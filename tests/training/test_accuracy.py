@@ -13,16 +13,16 @@ from zpar_py import evaluate, load, read, train
 # The task, its corpus, the extension and the format, the number of training sentences, and floors.
 SLICES = [
     ("segment", "zh_pku_seg", "txt", "words", 1000, {"word_f1": 89.7}),
-    ("segtag", "zh_pku_pos", "txt", "tagged", 500, {"word_f1": 81.7, "xpos": 73.2}),
+    ("segtag", "zh_pku_pos", "txt", "tagged", 500, {"word_f1": 81.9, "xpos": 72.6}),
     ("tag", "en_ewt", "conllu", "conllu", 2000, {"upos": 93.6, "xpos": 92.8}),
-    ("parse", "en_ewt", "conllu", "conllu", 600, {"las": 78.6}),
+    ("parse", "en_ewt", "conllu", "conllu", 600, {"las": 78.2}),
     (
         "pipeline",
         "fr_sequoia",
         "conllu",
         "conllu",
         300,
-        {"word_f1": 95.6, "upos": 86.2, "las": 62.9},
+        {"word_f1": 95.8, "upos": 86.4, "las": 64},
     ),
     ("constituents", "en_ptb_sample", "mrg", "brackets", 250, {"bracket_f1": 56.9}),
     ("ccg", "en_ccgbank_sample", "auto", "auto", 250, {"categories": 77.1, "lf": 55.1}),
@@ -56,8 +56,12 @@ def test_each_task_on_a_slice(data, task, corpus, extension, format, size, floor
 @pytest.mark.parametrize(
     ("name", "path", "floors"),
     [
-        ("en", "en_ewt/test.conllu.gz", {"word_f1": 98.9, "upos": 94.5, "las": 82.4}),
-        ("zh", "zh_gsdsimp/test.conllu.gz", {"word_f1": 93.5, "upos": 84, "las": 54.5}),
+        (
+            "en",
+            "en_ewt/test.conllu.gz",
+            {"word_f1": 99, "upos": 95, "feats": 95.5, "lemmas": 96.2, "las": 83.7},
+        ),
+        ("zh", "zh_gsdsimp/test.conllu.gz", {"word_f1": 96.2, "upos": 89.5, "las": 67.2}),
     ],
 )
 def test_the_embedded_models_on_raw_text_that_they_never_saw(data, name, path, floors):

@@ -244,7 +244,7 @@ def test_expected_f1(task, kind, beam_size):
 
 
 def test_a_gradient_reaches_just_the_sparse_weights_that_make_a_score():
-    space = Space("parse", "feedforward")
+    space = Space("parse", "feedforward", toy.grammatical(20))
     sparse, s, batch = Sparse(space.perceptron, 1), space.reference, space.training_data.problem
     beam = Beam(s.system(), s.extractor, s.table, Search(1), SCALE)
     *_, (last,) = beam.agendas(batch.sentence(0))

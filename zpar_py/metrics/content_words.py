@@ -28,7 +28,7 @@ class ContentWords:
     def add(self, gold: Columns, predicted: Columns, pairs: Sequence[tuple[int, int]]) -> None:
         ours, theirs = _Side(gold), _Side(predicted)
         self.total.add(sum(ours.is_content), sum(theirs.is_content))
-        in_gold: dict[int | None, int] = {0: 0} | {p + 1: g + 1 for g, p in pairs}
+        in_gold: dict[int | None, int] = {p + 1: g + 1 for g, p in [(-1, -1), *pairs]}
         our_lemmas, their_lemmas = gold.strings["lemmas"], predicted.strings["lemmas"]
         for g, p in pairs:
             is_attached = gold.heads[g] == in_gold.get(predicted.heads[p], -1)

@@ -133,8 +133,8 @@ class Model:
         choices = beam_size, rules, split_sentences, retag, keep, nbest, confidence, on_error, only
         run = self._run(*choices)
         size = BATCH_SIZE // max(nbest or 0, 8) if nbest or confidence else BATCH_SIZE
-        batches: Iterator[list[Input]] = batching.batches(inputs, _size, size)
-        return chain.from_iterable(batching.map_in_order(run, batches, threads))
+        batches = batching.batches(inputs, _size, size)
+        return chain.from_iterable(batching.map_in_order(run.__call__, batches, threads))
 
     @cached_property
     def _usual_run(self) -> Run:

@@ -40,7 +40,8 @@ def annotate(
 def _analyses(stage: Stage, batch: Batch, search: Search, n_best: int) -> list[list[Sentence]]:
     """For each sentence, distinct analyses with their scores, best first."""
     problem, sentences = stage.encode(batch), batch.sentences()
-    width = min(max(search.beam_size, 2 * n_best, MIN_WIDTH), MAX_BEAM_SIZE)
+    width = max(search.beam_size, 2 * n_best, MIN_WIDTH) * stage.task.paths_per_analysis
+    width = min(width, MAX_BEAM_SIZE)
     usual = _scored_paths(stage.decode(problem, search, search.beam_size))
     wide = _scored_paths(stage.decode(problem, Search(width), width))
 

@@ -17,7 +17,7 @@ _NOUN, _, _, _VERB, _AUX, _PUNCT, _CCONJ, _SCONJ, _, _OTHER = range(len(_HEADS) 
 
 def columns(upos: Labels, bounds: Ints) -> dict[str, Ints]:
     known = [_HEADS.index(name) if name in _HEADS else _OTHER for name in upos.vocabulary.names]
-    kinds, sizes = np.array(known, np.int8).take(upos.numbers), sizes_of(bounds)
+    kinds, sizes = np.array(known, np.int64).take(upos.numbers), sizes_of(bounds)
     places, stops = np.arange(len(kinds)), bounds[1:].repeat(sizes)
     ahead, marks = _clause(kinds, stops)
     behind, _ = _clause(kinds[::-1], len(kinds) - bounds[:-1].repeat(sizes)[::-1])

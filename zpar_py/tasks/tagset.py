@@ -144,7 +144,7 @@ def distinct_tags(columns: Sequence[Labels]) -> tuple[list[Tag], Ints]:
     for labels in columns:
         keys = keys * len(labels.vocabulary.names) + labels.numbers
     _, firsts, which = np.unique(keys, return_index=True, return_inverse=True)
-    values = ([c.vocabulary.names[n] for n in c.numbers.take(firsts).tolist()] for c in columns)
+    values = (c.vocabulary.objects.take(c.numbers.take(firsts)).tolist() for c in columns)
     return list(zip(*values)), which.astype(np.int64)
 
 

@@ -83,6 +83,7 @@ class Task(ABC):
     writes: Sequence[Layer]
     layout: Layout
     columns: Sequence[str] = ()
+    paths_per_analysis = 1  # roughly; n-best searches so many times as widely
     tagset: TagSet | None = None  # that it predicts or reads
 
     # Training.

@@ -40,7 +40,7 @@ def train_stages(
         prepared[kind.name] = kind.prepare(material, options)
     plans = {
         name: trainer.untrained(*prepared[name])[0] if name in prepared else trainer.initial[name]
-        for name in trainer.initial or reversed(prepared)
+        for name in list(trainer.initial) or [kind.name for kind in kinds]
     }
     _check_order(list(plans.values()))
     if new_lexicon and not any(map(_reads_lexicon, plans.values())):

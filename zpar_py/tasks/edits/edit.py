@@ -29,14 +29,9 @@ class Edit(NamedTuple):
     cut_end: str
     add_end: str
 
-    def fits(self, key: str) -> bool:
-        """Whether the edit applies to the word, and leaves some of it."""
-        n_cut = len(self.cut_start) + len(self.cut_end)
-        return key.endswith(self.cut_end) and key.startswith(self.cut_start) and n_cut < len(key)
-
     def apply(self, word: str) -> str:
-        middle = word[len(self.cut_start) : len(word) - len(self.cut_end)]
-        return CASES[self.case](self.add_start + middle + self.add_end)
+        case, cut_start, add_start, cut_end, add_end = self
+        return CASES[case](add_start + word[len(cut_start) : len(word) - len(cut_end)] + add_end)
 
     def __str__(self) -> str:
         start = f"{self.cut_start}→{self.add_start}… " * bool(self.cut_start or self.add_start)
@@ -50,6 +45,8 @@ UNCHANGED = Edit("same", "", "", "", "")
 def key_of(word: str) -> str:
     """In lower case, with plain apostrophes and dashes, and just as long."""
     lower = word.lower()
+    if lower.isascii() and "`" not in lower:  # far quicker
+        return lower
     return (lower if len(lower) == len(word) else word).translate(PLAIN_MARKS)
 
 

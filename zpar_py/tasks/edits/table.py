@@ -5,12 +5,19 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from zpar_py.tasks.edits.edit import CASES, UNCHANGED, Edit, key_of
 
 Use = tuple[str, str, Edit]  # a tag, a word, and the edit that it took
 TagTable = dict[str, dict[str, str]]
+
+
+class _Ending(NamedTuple):
+    """A node in a tree of the endings that edits cut off, spelled backwards."""
+
+    edits: list[tuple[str, int]]  # what each cuts from the start, and its number
+    longer: dict[str, _Ending]
 
 
 class EditTable:
@@ -76,23 +83,27 @@ class EditTable:
         return self.taken.get(tag, {}).get(word)
 
     def fitting(self, tag: str, word: str) -> list[int]:
-        """The tag's productive edits that apply to the word."""
-        key, by_ending = key_of(word), self._by_ending.get(tag, {})
-        endings = (key[first:] for first in range(max(len(key) - self._max_cut, 1), len(key) + 1))
-        numbers = (number for ending in endings for number in by_ending.get(ending, ()))
-        return sorted(number for number in numbers if self.edits[number].fits(key))
-
-    @cached_property
-    def _by_ending(self) -> Mapping[str, Mapping[str, list[int]]]:
-        found: dict[str, dict[str, list[int]]] = {tag: {} for tag in self.productive}
-        for tag, numbers in self.productive.items():
-            for number in numbers:
-                found[tag].setdefault(self.edits[number].cut_end, []).append(number)
+        """The tag's productive edits that apply to the word and leave some of it, in no order."""
+        key, node = key_of(word), self._by_ending.get(tag)
+        found, n_left = [], len(key)
+        while node and n_left:
+            for cut_start, number in node.edits:
+                if not cut_start or (key.startswith(cut_start) and len(cut_start) < n_left):
+                    found.append(number)
+            n_left -= 1
+            node = node.longer.get(key[n_left])
         return found
 
     @cached_property
-    def _max_cut(self) -> int:
-        return max((len(end) for ends in self._by_ending.values() for end in ends), default=0)
+    def _by_ending(self) -> Mapping[str, _Ending]:
+        roots = {tag: _Ending([], {}) for tag in self.productive}
+        for tag, numbers in self.productive.items():
+            for number in numbers:
+                node, edit = roots[tag], self.edits[number]
+                for character in reversed(edit.cut_end):
+                    node = node.longer.setdefault(character, _Ending([], {}))
+                node.edits.append((edit.cut_start, number))
+        return roots
 
 
 def _is_regular(edit: Edit, word: str) -> bool:

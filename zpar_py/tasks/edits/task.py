@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from functools import lru_cache
+from itertools import starmap
 from typing import Any
 
 from zpar_py.data.arrays import Ints, Paths
@@ -70,7 +71,7 @@ class Editing(WordTask):
         if batch.has(CHOICES):
             return Paths.of([own for s in batch.sentences() for own in s.get(CHOICES)])
         distinct, which = self.words_of(batch)
-        return Paths.of([self.cached_choices(*pair) for pair in distinct]).take(which)
+        return Paths.of(list(starmap(self.cached_choices, distinct))).take(which)
 
     def narrator(self, batch: Batch) -> Narrator:
         return _EditNarrator(self.table.edits, batch.words.tolist())

@@ -102,6 +102,8 @@ class Expand(Editing):
     def choices_for(self, tag: str, word: str) -> list[int]:
         key = key_of(word)
         numbers = self.table.seen(tag, key) or sorted({0, *self.table.fitting(tag, key)})
+        if len(numbers) == 1:  # which needs no evidence
+            return [numbers[0] * N_EVIDENCE]
         return [self.choice(number, key, self.known) for number in numbers]
 
     def choice(self, number: int, key: str, known: set[str]) -> int:

@@ -44,7 +44,9 @@ class Trie:
         self.paths = list(map(_paths, bundles, steps))
         labels = sorted({label for own in self.paths for path in own.values() for label in path})
         self.action_of = {label: action for action, label in enumerate(labels, 1)}
-        ends = {(t, *path): b for t, own in enumerate(self.paths) for b, path in own.items()}
+        ends: dict[tuple[Any, ...], str] = {
+            (t, *path): b for t, own in enumerate(self.paths) for b, path in own.items()
+        }
         prefixes = {end[:size] for end in ends for size in range(1, len(end) + 1)}
         nodes = sorted(prefixes, key=lambda node: (len(node), node))
         number = {node: n for n, node in enumerate(nodes)}
@@ -57,7 +59,7 @@ class Trie:
         self.code = np.array(list(map(hash_name, texts)), np.int64)
 
         names = ["", *sorted({name for own in steps for name in own})]
-        decided = ([*steps[int(node[0])], "", ""][len(node) - 1] for node in nodes)
+        decided = ([*steps[node[0]], "", ""][len(node) - 1] for node in nodes)
         self.decides = np.array(list(map(names.index, decided)), np.int64)
         self.values = np.full((len(nodes), len(names)), NONE, np.int64)  # of each whole bundle
         for end, bundle in ends.items():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -111,9 +111,15 @@ class Lemma(Editing):
     def tables(self) -> dict[str, Any]:
         return {"tag": self.tag, **self.table.tables(), "lemmas": self.lemmas}
 
+    @cached_property
+    def known_keys(self) -> set[str]:
+        return {key_of(word) for words in self.table.taken.values() for word in words}
+
     def taken_elsewhere(self, tag: str, word: str) -> set[int]:
         """The edits that the word took in another case, or else with other tags."""
         taken, key = self.table.taken, key_of(word)
+        if key not in self.known_keys:
+            return set()
         spellings = {key, key.capitalize(), key.upper()} - {word}
         found = [taken[tag].get(other, ()) for other in spellings] if tag in taken else []
         if not any(found):
@@ -121,8 +127,11 @@ class Lemma(Editing):
         return {number for numbers in found for number in numbers}
 
     def choices_for(self, tag: str, word: str) -> list[int]:
-        table, elsewhere = self.table, self.taken_elsewhere(tag, word)
-        numbers = table.seen(tag, word) or sorted({*table.fitting(tag, word), *elsewhere}) or [0]
+        table, numbers = self.table, self.table.seen(tag, word)
+        if numbers and len(numbers) == 1:  # which needs no evidence
+            return [numbers[0] * N_EVIDENCE]
+        elsewhere = self.taken_elsewhere(tag, word)
+        numbers = numbers or sorted({*table.fitting(tag, word), *elsewhere}) or [0]
         of_tag, found = self.lemmas_of.get(tag, ()), []
         for number in numbers:
             lemma = table.edits[number].apply(word)

@@ -20,7 +20,8 @@ def atoms_of(
     sides: Iterable[tuple[str, str, int]],
 ) -> tuple[dict[str, int], dict[str, tuple[int, int]]]:
     """A layout's values and positions, for sides such as ``("S0", "l", first_field)``."""
-    values, positions = {}, {}
+    values: dict[str, int] = {}
+    positions: dict[str, tuple[int, int]] = {}
     for word, letter, side in sides:
         outer, second = word + letter, word + letter + "2"
         positions |= {outer: (side + OUTER, 0), second: (side + SECOND, 0)}

@@ -51,6 +51,7 @@ class Parse(TaggedTask):
             raise ValueError("LEFT and RIGHT each need a label")
         self.left, self.right, self.root, self.writes = left, right, root, layers.ARCS
         self.transitions, self.kind = transitions, TRANSITIONS[transitions]
+        self.paths_per_analysis = 4 if self.kind.builds_crossing_arcs else 1
         self.root_alone = None if root in (BLANK, *left, *right) else root
         self.layout, self.presets = self.kind.make_layout(left, right), self.kind.presets
         self.label_of = [root] * len(self.layout.moves) + left + right

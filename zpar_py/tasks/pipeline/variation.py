@@ -94,7 +94,7 @@ class Variation:
             is_apart = not self.is_spaced or first == 0 or found[first - 1].has_space
             if not (is_apart and found[first].form.isalnum() and found[last].form.isalnum()):
                 return
-        opening, closing = self.pick(_QUOTES)
+        opening, closing = tuple(self.pick(_QUOTES))
         end = self.mark(closing, found[last].has_space, "”", '"')
         found[last : last + 1] = [found[last]._replace(has_space=False), end]
         found.insert(first, self.mark(opening, False, "“", '"'))

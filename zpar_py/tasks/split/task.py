@@ -31,7 +31,7 @@ from zpar_py.tasks.tagset import TagSet
 from zpar_py.tasks.task import Options, Searcher, Task
 
 MAX_UNMARKED = 0.03  # the share of sentence ends without a closing mark that can be given up
-MAX_AT_PAUSE = 0.005  # likewise, of those at a colon or a semicolon
+MAX_AT_PAUSE = 0.02  # likewise, of those at a colon or a semicolon
 MIN_COMMON = 5  # in passages, where most words are twice
 
 
