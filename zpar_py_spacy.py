@@ -18,9 +18,17 @@ def make_tokenizer(model: str = "en", dictionary: str | None = None) -> Callable
 @Language.factory(
     "zpar_py",
     default_config={"model": "en", "dictionary": None},
-    assigns=["token.pos", "token.tag", "token.morph", "token.head", "token.dep"],
+    assigns=[
+        "token.pos",
+        "token.tag",
+        "token.morph",
+        "token.lemma",
+        "token.head",
+        "token.dep",
+        "doc.ents",
+    ],
 )
 def make_component(nlp: Language, name: str, model: str, dictionary: str | None) -> Any:
     from zpar_py.integrations.spacy import Component
 
-    return Component(model, dictionary)
+    return Component(nlp.vocab, model, dictionary)

@@ -41,7 +41,10 @@ TABLES: dict[str, Callable[[Store], Iterable[Row]]] = {
     "groups": reproduce.groups,
 }
 STUDIES = ["beams", "updates", "groups"]
-SETS = {"reproduce": ["published", *STUDIES], "all": ["speed", "commands", "entities", *TABLES]}
+SETS = {
+    "reproduce": ["published", *STUDIES],
+    "all": ["speed", "commands", "entities", "tables", *TABLES],
+}
 
 
 def _rows(name: str, options: Namespace) -> list[Row]:
@@ -50,7 +53,7 @@ def _rows(name: str, options: Namespace) -> list[Row]:
     picture = (report.DOCS if options.publish else store.folder) / f"{name}.png"
     if name == "against":
         return list(against.table(store, options.against))
-    if name in ("commands", "entities"):
+    if name in ("commands", "entities", "tables"):
         return list(import_module(name).table(store))
     if name not in ("speed", *STUDIES):
         return list(TABLES[name](store))

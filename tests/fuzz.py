@@ -1,34 +1,47 @@
-"""Fuzzes the readers and the model loader with atheris. docs/development.md has the command."""
+"""Fuzzes one reader, or the model loader, with atheris. docs/development.md has the command."""
 
 import json
+import logging
 import sys
 import tempfile
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 import atheris
-import toy
 
 with atheris.instrument_imports(include=["zpar_py"]):
+    import toy
+
     import zpar_py
-    from zpar_py.formats import registry as formats
-    from zpar_py.model import modelfile
+    from zpar_py.formats import registry
+    from zpar_py.formats.streams import Lines
+    from zpar_py.formats.tables import csv_files, kinds
+    from zpar_py.formats.user_rows import Naming
+    from zpar_py.model import dictionaries, loading, modelfile, tables
 
 FOLDER = tempfile.TemporaryDirectory()
-PATH = Path(FOLDER.name, "input")
+PATH, OUTPUT = Path(FOLDER.name, "input"), str(Path(FOLDER.name, "output"))
 MODELS = [modelfile.read(path) for path in sorted(Path(__file__).parent.glob("models/*.zpar"))]
+MODEL = loading.load(Path(__file__).parent / "models/v2-treebank.zpar")
 TASK_OF = {"brackets": "constituents", "zpar-tree": "ccg", "auto": "ccg", "pairs": "compress"}
+TASK_OF |= {"bio": "entities", "jsonl": "ccg"}
+SAMPLES = {
+    "wrapped": "the cat\nsees\n\n一只\n猫\n",
+    "bmes": "小 B-n\n猫 E-n\n\n小/B 猫/E\n",
+    "supertags": "the DT NP/N N\ncat NN N\n\n",
+    "csv": 'sep=;\nTitle\nid;Text\n1;"a ""cat""\r\nsees"\n;\n',
+    "tsv": 'id\ttext\n1\t"a cat\n2\ta dog"\n',
+    "dictionary": "猫看 0\nold cat 3 NN\n鸭 n 2 v 1\nF#,PROPN\na\t2.5\n",
+}
+ALSO = {"text": "wrapped", "conllu": "conllx", "brackets": "zpar-tree", "csv": "tsv"}
 
 
 def sample(format):
-    corpus = toy.for_task(TASK_OF.get(format), toy.grammatical(2))
-    if format not in formats.WRITABLE:
-        return b"the DT NP/N N\ncat NN N\n\n"
-    zpar_py.write(corpus, PATH, format)
+    if format in SAMPLES:
+        return SAMPLES[format].encode()
+    zpar_py.write(toy.for_task(TASK_OF.get(format), toy.grammatical(2)), PATH, format)
     return PATH.read_bytes()
-
-
-SAMPLES = {format: sample(format) for format in formats.READABLE}
 
 
 def mutated(content, source):
@@ -39,12 +52,28 @@ def mutated(content, source):
     return content
 
 
-def reader(source):
-    format = source.PickValueInList([*formats.READABLE])
-    PATH.write_bytes(mutated(SAMPLES[format], source))
-    sentences = list(zpar_py.read(PATH, format, on_error=id if source.ConsumeBool() else None))
-    zpar_py.write(sentences, PATH, source.PickValueInList([*formats.WRITABLE]))
+def reader(format, choice, on_error):
+    """The file goes to each writer in turn, to the scorers, and at times through a model."""
+    written = registry.WRITABLE[choice % len(registry.WRITABLE)]
+    file, run = Lines(str(PATH), "utf-8", on_error, (), "text"), MODEL._run(on_error=on_error)
+    if format in kinds.TABLES:
+        rows = (tables.annotate_rows(run, rows) for rows in kinds.read_rows(file, format))
+        csv_files.write(rows, OUTPUT, Naming(), ",")
+    elif choice % 5 == 0 and (read_batches := registry.FORMATS[format].read_batches):
+        batches = map(run.in_columns, read_batches(file, "cython"))
+        registry.write_batches(batches, OUTPUT, "conllu", on_error)
+    elif choice % 5 == 0:
+        zpar_py.write(run.pipe(registry.READERS[format](file), 1), OUTPUT, "jsonl")
+    sentences = list(zpar_py.read(PATH, format, on_error=on_error))
+    zpar_py.write(sentences, OUTPUT, written, on_error=on_error)
     zpar_py.evaluate(sentences, sentences)
+
+
+def dictionary(choice):
+    path = PATH.replace(PATH.with_suffix(".csv")) if choice % 3 == 0 else PATH
+    listed = dictionaries.WordList(str(path))
+    listed.is_one()
+    MODEL.with_dictionary(path)(" ".join(entry.word for entry in islice(listed.entries(), 5)))
 
 
 def loader(source):
@@ -68,11 +97,23 @@ def loader(source):
 
 
 def one_input(data):
-    source = atheris.FuzzedDataProvider(data)
+    """For a reader, the first byte makes the choices and the rest is the file."""
     with suppress(zpar_py.ZparError):
-        (loader if source.ConsumeIntInRange(0, 7) == 7 else reader)(source)
+        if TARGET == "model":
+            return loader(atheris.FuzzedDataProvider(data))
+        PATH.write_bytes(data[1:])
+        choice, flags = divmod(data[0] if data else 0, 4)
+        if TARGET == "dictionary":
+            return dictionary(choice)
+        reader(ALSO.get(TARGET, TARGET) if flags & 2 else TARGET, choice, id if flags & 1 else None)
 
 
 if __name__ == "__main__":
-    atheris.Setup(sys.argv, one_input)
+    program, TARGET, *options = sys.argv
+    logging.disable()
+    (seeds := Path(FOLDER.name, "seeds")).mkdir()
+    for first in range(0, 0 if TARGET == "model" else 64):
+        format = ALSO.get(TARGET, TARGET) if first & 2 else TARGET
+        (seeds / str(first)).write_bytes(bytes([first]) + sample(format))
+    atheris.Setup([program, *options, str(seeds)], one_input)
     atheris.Fuzz()

@@ -16,7 +16,14 @@ class ModelError(ZparError, ValueError):
 
 
 class BackendError(ZparError, ImportError):
-    """The compiled backend is not built, or a network lacks PyTorch."""
+    """The compiled backend is not built, or an extra such as PyTorch is not installed."""
 
 
 OnError = Callable[[InputError], object]  # is told of each record that is skipped
+
+
+def warn(message: str) -> None:
+    """Tell the user, through the logger ``zpar_py``."""
+    import logging  # which most commands never need
+
+    logging.getLogger("zpar_py").warning("%s", message)

@@ -4,11 +4,17 @@ from __future__ import annotations
 
 import os
 import stat
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from functools import lru_cache
+from glob import glob
 from typing import BinaryIO, Literal
 
 from zpar_py.errors import InputError
+
+if sys.platform != "win32":
+    import fcntl
 
 StrPath = str | os.PathLike[str]
 
@@ -29,23 +35,64 @@ def atomic_write(path: StrPath) -> Iterator[BinaryIO]:
         If the file cannot be created.
     """
     if os.path.exists(path) and not os.path.isfile(path):
-        with _open(path, "wb", path) as file:
+        with naming(path), _open(path, "wb", path) as file:
             yield file
         return
 
     target = os.path.realpath(path)
-    # Beside the target, because a rename is atomic only within one file system.
-    temporary = os.path.join(os.path.dirname(target), f".zpar-{os.urandom(8).hex()}.tmp")
-    try:
-        with _open(temporary, "xb", path) as file:
+    folder = os.path.dirname(target)  # a rename is atomic only within one file system
+    _remove_leftovers(folder)
+    with naming(path), _temporary(folder, path) as file:
+        with file:
             with suppress(OSError):  # a new target, or a file system without permissions
-                os.chmod(temporary, stat.S_IMODE(os.stat(target).st_mode))
+                os.chmod(file.name, stat.S_IMODE(os.stat(target).st_mode))
             yield file
-        os.replace(temporary, target)
-    except BaseException:
-        with suppress(OSError):
-            os.remove(temporary)
+        os.replace(file.name, target)
+
+
+@contextmanager
+def naming(path: StrPath) -> Iterator[None]:
+    """Put a file's name into an error that has none, such as that of a full disk."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno and error.filename is None:
+            error.filename = os.fspath(path)
         raise
+
+
+@contextmanager
+def _temporary(folder: str, shown: StrPath) -> Iterator[BinaryIO]:
+    """A new file that is locked until the block ends, which tells others that it is in use."""
+    with ExitStack() as stack:
+        while True:
+            name = os.path.join(folder, f".zpar-{os.urandom(8).hex()}.tmp")
+            stack.callback(_remove, name)
+            file = stack.enter_context(_open(name, "xb", shown))
+            if sys.platform != "win32":
+                stack.callback(os.close, lock := os.dup(file.fileno()))
+                with suppress(OSError):  # a file system without locks
+                    fcntl.flock(lock, fcntl.LOCK_EX)
+            if os.path.exists(name):  # or else it was taken for a leftover before it was locked
+                break
+        yield file
+
+
+def _remove(path: str) -> None:
+    with suppress(OSError):
+        os.remove(path)
+
+
+@lru_cache(1024)
+def _remove_leftovers(folder: str) -> None:
+    """Remove the temporary files of processes that were killed. Once for a folder is enough."""
+    for name in glob(".zpar-*.tmp", root_dir=folder):
+        path = os.path.join(folder, name)
+        with suppress(OSError), ExitStack() as stack:
+            if sys.platform != "win32":  # which itself refuses to remove an open file
+                file = stack.enter_context(open(path, "r+b"))
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            os.remove(path)
 
 
 def _open(path: StrPath, mode: Literal["wb", "xb"], shown: StrPath) -> BinaryIO:

@@ -12,6 +12,7 @@ import toy
 
 from zpar_py import Sentence, load, read, write
 from zpar_py.data.sentence import MAX_LINE_LENGTH
+from zpar_py.formats import jsonl
 
 
 @pytest.fixture
@@ -37,6 +38,17 @@ def test_a_folder_gives_a_folder_and_a_rerun_skips_finished_files(run, tmp_path)
     assert "skipping 1 of 2" in run("tag", "in", "-o", "out", "--to", "tagged").stderr
     assert (tmp_path / "out/a.tagged").read_text() == "finished"
     assert (tmp_path / "out/deep/b.tagged.gz").read_bytes() != b"stale"
+
+
+@pytest.mark.parametrize("change", [["--beam", 2], ["--dictionary", "words.txt"], None])
+def test_a_rerun_with_another_model_or_other_options_starts_anew(run, tmp_path, change):
+    (tmp_path / "a.txt").write_text("the cat\n")
+    (tmp_path / "words.txt").write_text("cat\n")
+    arguments = "a.txt", "-o", "out/", "--to", "tagged"
+    run("tag", *arguments)
+    (tmp_path / "out/a.tagged").write_text("old")
+    run("tag" if change else "pipeline", *arguments, *(change or []))
+    assert (tmp_path / "out/a.tagged").read_text() == "the/DT cat/NN\n"
 
 
 def test_outputs_never_replace_each_other_or_an_input(run, tmp_path):
@@ -65,7 +77,10 @@ def test_a_bad_record_is_reported_counted_and_keeps_its_place(run, tmp_path):
     [(b"caf\xe9", "not UTF-8"), (b"x" * (MAX_LINE_LENGTH + 99_999), "longer than the limit")],
     ids=["encoding", "length"],
 )
-def test_every_reader_goes_on_after_a_line_that_it_cannot_take(parsed, written, format, bad, cause):
+def test_every_reader_goes_on_after_a_line_that_it_cannot_take(
+    parsed, written, monkeypatch, format, bad, cause
+):
+    monkeypatch.setattr(jsonl, "MAX_RECORD_LENGTH", MAX_LINE_LENGTH)
     good = Sentence(["a"], xpos=["X"])
     record = "a\n\n" if format == "wrapped" else written([good], format)
     ending = record[len(record.rstrip("\n")) :].encode()

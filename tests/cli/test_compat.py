@@ -80,3 +80,23 @@ def test_what_is_not_supported_is_named(command, tmp_path, arguments, status, me
     (tmp_path / "old").write_text("Weights\n")
     done = command("compat", *arguments)
     assert done.returncode == status and message in done.stderr
+
+
+@pytest.mark.parametrize("program", ["english.depparser", "chinese.depparser"])
+def test_the_parsers_for_one_language_have_another_root(compat, program):
+    assert compat(program, "zpar-dep", "画/VBZ\n", "in", "out", "model") == "画\tVBZ\t-1\tROOT\n\n"
+
+
+def test_the_tagger_that_learned_chinese_takes_raw_text(compat):
+    assert compat("tagger", "tagged", "这猫\n", "model", "in") == "这_DT 猫_NN\n"
+
+
+def test_conparser_follows_the_recipe_for_ccg(command, tmp_path):
+    corpus = toy.for_task("ccg", toy.grammatical(30))
+    write(corpus, tmp_path / "data", "zpar-tree")
+    rows = ("".join(map("{} {} {}\n".format, s.words, s.xpos, s.categories)) for s in corpus)
+    (tmp_path / "lexical").write_text("\n".join(rows))
+    (tmp_path / "rules").write_text("N : [ REDUCE UNARY NP ]\n")
+    command("compat", "conparser", "train", "data", "model", 5, "-clexical", "-brules", "-urules")
+    done = command("compat", "conparser", "lexical", "-", "model", "-ic", "-b")
+    assert done.stdout == (tmp_path / "data").read_text()

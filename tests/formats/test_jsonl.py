@@ -61,13 +61,13 @@ def test_tags_is_another_name_for_xpos(parsed):
         pytest.param("[" * 500_000, "nested too deeply", id="deep"),
         ('["a"]', "expected a JSON object"),
         ('{"sentence": "a"}', 'with "text" or "words"'),
+        pytest.param(f'{{"text": "{"a" * 2_000_001}"}}', "longer than the limit", id="long"),
         ('{"text": 1}', '"text" must be a string'),
         ('{"text": "\\ud83d"}', "half of a surrogate pair"),
         ('{"words": "a b"}', '"words" must be a list of strings'),
         ('{"words": [""]}', "none of them empty"),
         ('{"words": ["a"], "upos": []}', '"upos" has 0 values for 1 words'),
         ('{"words": ["a"], "labels": ["a\\tb"]}', "holds a tab"),
-        ('{"words": ["a"], "tags": ["X"], "xpos": ["Y"]}', "only one of them"),
         ('{"words": ["a"], "heads": [0, 0]}', '"heads" has 2 values for 1 words'),
         ('{"words": ["a"], "heads": [2]}', "from 0 to 1, not 2"),
         ('{"words": ["a"], "heads": [true]}', "not True"),
@@ -81,3 +81,9 @@ def test_tags_is_another_name_for_xpos(parsed):
 def test_malformed_object_names_line_and_cause(parsed, line, cause):
     with pytest.raises(InputError, match=f"input, line 2: .*{cause}"):
         parsed("\n" + line, "jsonl")
+
+
+def test_a_record_may_be_far_longer_than_its_text(parsed, written):
+    sentence = Sentence(["a"] * 200_000, text="a " * 200_000)
+    content = written([sentence], "jsonl")
+    assert len(content) > 2_000_000 and parsed(content, "jsonl") == [sentence]

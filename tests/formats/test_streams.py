@@ -10,7 +10,7 @@ import pytest
 from zpar_py.data.sentence import MAX_LINE_LENGTH, Sentence
 from zpar_py.errors import InputError
 from zpar_py.formats import streams
-from zpar_py.formats.registry import format_of, read, write
+from zpar_py.formats.registry import READABLE, format_of, read, write
 
 TEA = [Sentence(["喝", "茶"])]
 
@@ -48,12 +48,13 @@ def test_missing_file_is_named(tmp_path):
 
 
 def test_bom_and_line_endings_are_not_text(parsed, any_chunk_size):
-    assert texts(parsed("\ufeff春\r\n\r\n\ufeff秋", "text")) == ["春", "", "\ufeff秋"]
+    assert texts(parsed("\ufeff春\r\n\r\n\ufeff秋", "text")) == ["春", "", "秋"]
 
 
-def test_only_lf_ends_a_line(parsed):
+def test_only_lf_ends_a_line_of_raw_text(parsed, caplog):
     line = "a\u2028b\x85c\rd\fe\x1cf"
     assert texts(parsed(line + "\n", "text")) == [line]
+    assert "line 1: a CR alone ends a sentence, but not the line" in caplog.text
 
 
 def test_empty_file_has_no_lines(parsed):
@@ -151,3 +152,20 @@ def test_failed_write_leaves_no_file(tmp_path, word):
 def test_a_file_whose_lines_end_with_cr_alone_is_refused(parsed, format):
     with pytest.raises(InputError, match="line 1: the lines end with CR alone"):
         parsed("one/CD\rtwo/CD\r", format)
+
+
+@pytest.mark.parametrize("format", [f for f in READABLE if f not in ("text", "parquet")])
+def test_a_cr_inside_a_line_is_refused(parsed, format):
+    header = "text\n" if format in ("csv", "tsv") else "\n"
+    with pytest.raises(InputError, match="line 2: the lines end with CR alone"):
+        parsed(f"{header}one/CD\rtwo/CD\n", format)
+
+
+@pytest.mark.parametrize("format", [f for f in READABLE if f != "parquet"])
+def test_utf16_without_a_mark_is_refused_for_its_nuls(parsed, format):
+    with pytest.raises(InputError, match=r"line 1: .* NUL character.*--encoding utf-16-le"):
+        parsed("text\nIt rains.\n".encode("utf-16-le"), format)
+
+
+def test_a_doubled_cr_is_one_line_end(parsed, any_chunk_size):
+    assert [s.words for s in parsed("a b\r\r\nc\r\r\n", "words")] == [["a", "b"], ["c"]]

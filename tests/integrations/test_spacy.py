@@ -66,3 +66,33 @@ def test_starting_spacy_does_not_import_the_package(tmp_path):
     )
     printed = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
     assert printed == "['zpar_py_spacy']\n"
+
+
+@pytest.mark.parametrize("language", ["en", "xx"])
+def test_lemmas_noun_chunks_and_whitespace(language):
+    nlp = spacy.blank(language)
+    nlp.add_pipe("zpar_py")
+    doc = nlp("The old dog  chased two cats.")
+    assert [(t.lemma_, t.pos_) for t in doc[3:5]] == [(" ", "SPACE"), ("chase", "VERB")]
+    copy = spacy.tokens.Doc(nlp.vocab).from_bytes(doc.to_bytes())
+    assert [chunk.text for chunk in copy.noun_chunks] == ["The old dog", "two cats"]
+    assert [chunk.text for chunk in doc[4:].noun_chunks] == ["two cats"]
+
+
+def test_a_boundary_that_is_set_leaves_the_others_to_the_model():
+    nlp = spacy.blank("en")
+    doc = nlp("Good news He does it. So do we. They left.")
+    doc[2].is_sent_start, doc[10].is_sent_start = True, False
+    assert [span.start for span in nlp.add_pipe("zpar_py")(doc).sents] == [0, 2, 6]
+
+
+def test_the_tokenizer_takes_many_texts(nlp):
+    assert [len(doc) for doc in nlp.tokenizer.pipe(["a cat.", "", "a dog"])] == [3, 0, 2]
+
+
+def test_entities_are_set(trained, tmp_path):
+    trained("entities").save(tmp_path / "model")
+    nlp, text = spacy.blank("xx"), "the old cat sees a dog ."
+    nlp.add_pipe("zpar_py", config={"model": str(tmp_path / "model")})
+    found = [(span.label_, span.start, span.end) for span in nlp(text).ents]
+    assert found and found == trained("entities")(text)[0].entities

@@ -12,16 +12,19 @@ sql = pytest.importorskip("pyspark.sql")
 spark_integration = pytest.importorskip("zpar_py.integrations.spark")
 
 
-@pytest.fixture(scope="module")
-def spark(tmp_path_factory):
+@pytest.fixture(scope="module", params=["classic", "connect"])
+def spark(request, tmp_path_factory):
     os.environ |= {"PYSPARK_PYTHON": sys.executable, "SPARK_LOCAL_IP": "127.0.0.1"}
-    builder = sql.SparkSession.builder.master("local[2]").config("spark.ui.enabled", "false")
+    builder = sql.SparkSession.Builder().config("spark.ui.enabled", "false")
+    if request.param == "connect":
+        pytest.importorskip("grpc_status")
+    builder = (builder.remote if request.param == "connect" else builder.master)("local[2]")
     builder = builder.config("spark.sql.execution.arrow.maxRecordsPerBatch", 7)
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(tmp_path_factory.mktemp("spark"))  # or workers would import the source tree
         session = builder.getOrCreate()
-    with session:
-        yield session
+    yield session
+    session.stop()
 
 
 def test_two_workers_give_the_results_of_one_process(spark, trained):
@@ -38,6 +41,14 @@ def test_two_workers_give_the_results_of_one_process(spark, trained):
             for word in zip(s.words, s.offsets, s.upos, s.heads)
         ]
     assert rows[3].words[-1].sentence == 1 and rows[3].words[0].feats is None
+
+
+def test_lemmas_and_entities_come_too(spark, trained):
+    frame = spark.createDataFrame([("the cats slept",)], "text string")
+    (row,) = spark_integration.annotate(frame, "en").collect()
+    assert [word.lemma for word in row.words] == ["the", "cat", "sleep"]
+    (row,) = spark_integration.annotate(frame, trained("entities")).collect()
+    assert [w.entity for w in row.words] == trained("entities")(row.text)[0].to_dict()["entities"]
 
 
 def test_a_wrong_column_is_refused_at_once(spark, trained):

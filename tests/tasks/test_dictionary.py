@@ -87,3 +87,55 @@ def test_an_entry_may_span_a_space(trained, written, line):
     assert (first.words[:3], first.xpos[1]) == (["the", "old cat", "sees"], "NN")
     assert first.offsets[1] == (4, 11) and second.words[-3:] == ["old", "cat", "."]
     assert written([first], "words") == "the old_cat sees a dog .\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        ("a.csv", 'word,tag\nF#,PROPN\n"1,5",\n', {"F#": "PROPN", "1,5": "_"}),
+        ("a.csv", "F#;Name\n", {"F#": "Name"}),
+        ("a.txt", "Freq;POS;Word\n3;PROPN;F#\n", {"F#": "PROPN"}),
+        ("a.txt", "F#,PROPN\n1,000\nWell,yes\n", {"F#": "PROPN", "1,000": "_", "Well,yes": "_"}),
+        ("a.txt", "天地\t2.5\n人 1e3 n\n", {"天地": "_", "人": "n"}),
+        ("a.txt", "天地 ns 12\n人 v 1 n 20\n", {"天地": "ns", "人": "n"}),
+        ("a.txt", "Zed nz\nice age\n天 3 n\n天 3 t\n", {"Zed": "nz", "ice age": "_", "天": "t"}),
+        ("a.txt", "Big Sky天地 20\n天地 5\n天地 0\n", {"Big Sky天地": "_"}),
+    ],
+)
+def test_the_layouts_of_other_programs(eager, tmp_path, name, content, expected):
+    (tmp_path / name).write_text(content, "utf-8")
+    assert eager.with_dictionary(tmp_path / name)._dictionary.tags == expected
+
+
+@pytest.mark.parametrize("task", ["segment", "segtag", "pipeline"])
+def test_a_frequency_of_zero_says_that_a_string_is_not_one_word(trained, tmp_path, task):
+    plain = trained(task, "zh")
+    plain.with_dictionary(["鸭子 0"]).save(tmp_path / "model")
+    assert "鸭子" in plain("这猫看见这鸭子。")[0].words
+    assert load(tmp_path / "model")("这猫看见这鸭子。")[0].words[-3:] == ["鸭", "子", "。"]
+
+
+def test_a_lexicon_takes_the_same_layouts():
+    lines = ["天地 0", "天 3 n", "天 3 t", "Big Sky 20", "人 n 3", "cat animal"]
+    model = train("tag", toy.grammatical(5), lexicon=lines, epochs=1, quiet=True)
+    assert model._stages[0].lexicon.classes == [
+        [1, "animal", "cat"],
+        [2, "n", "人"],
+        [2, "t", "天"],
+        [3, "", "Big\xa0Sky"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("of_text", "of_list", "options"),
+    [
+        ("gb18030", "utf-8", ["--encoding", "gb18030"]),
+        ("gb18030", "gb18030", ["--encoding", "gb18030"]),
+        ("utf-8", "gb18030", ["--dictionary-encoding", "gb18030"]),
+    ],
+)
+def test_a_dictionary_has_its_own_encoding(eager, command, tmp_path, of_text, of_list, options):
+    eager.save(tmp_path / "model")
+    (tmp_path / "text").write_text("人天地\n", of_text)
+    (tmp_path / "words").write_text("天地\n", of_list)
+    assert command("run", "model", "text", "--dictionary", "words", *options).stdout == "人 天地\n"

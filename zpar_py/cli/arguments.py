@@ -18,11 +18,14 @@ from zpar_py.engine.settings import (
     UPDATES,
 )
 from zpar_py.formats.registry import READABLE, WRITABLE
+from zpar_py.formats.tables.kinds import TABLES
 from zpar_py.lazy import Imported
 from zpar_py.tasks.presets import PRESET_NAMES, TRANSITION_NAMES
 from zpar_py.tasks.registry import BUILT_IN_TASKS, RECIPES
 
 MODEL_HELP = "a model file, or an embedded model: en, zh"
+TEXT_COLUMN_HELP = "of a table or of JSON Lines (default: text)"
+LIST_ENCODING_HELP = "default: UTF-8 if the file is that, and else --encoding"
 
 
 def parse(arguments: Sequence[str] | None) -> Namespace:
@@ -102,6 +105,8 @@ def _train(parser: ArgumentParser) -> None:
     )
     add("--closed-tags", metavar="TAGS", help="for segtag, a comma list (default: from the data)")
     add("--lexicon", metavar="FILE", help="a word list, with 'word [frequency] [tag]' on each line")
+    add("--lexicon-encoding", metavar="NAME", help=LIST_ENCODING_HELP)
+    add("--on-error", choices=["stop", "skip"], default="stop", help="at a bad sentence")
     add("--templates", metavar="FILE", help="in place of the preset's; see info --templates")
     add("--head-rules", metavar="FILE", help="for constituents, before the built-in rules")
     add(
@@ -126,10 +131,15 @@ def _run(parser: ArgumentParser) -> None:
     add("model", metavar="MODEL", help=MODEL_HELP)
     add("files", metavar="FILE", nargs="*", help="files or folders (default: standard input)")
     add("-o", "--output", metavar="OUT", default="-", help="a file, or a folder such as out/")
-    add("--to", metavar="FORMAT", choices=WRITABLE, help=", ".join(WRITABLE))
+    add("--to", metavar="FORMAT", choices=WRITABLE + TABLES, help=", ".join(WRITABLE + TABLES))
+    add("--text-column", metavar="NAME", help=TEXT_COLUMN_HELP)
+    add(
+        "--into", metavar="NAME", help="nest our keys under this one, or prefix our columns with it"
+    )
     add("--beam", metavar="N", type=_whole(1, MAX_BEAM_SIZE), help="default: that of training")
     add("--only", metavar="LAYERS", help="run just the stages that these need, such as words,upos")
     add("--dictionary", metavar="FILE", help="words to keep whole, with a tab and a tag if wanted")
+    add("--dictionary-encoding", metavar="NAME", help=LIST_ENCODING_HELP)
     add("--nbest", metavar="N", type=_whole(1, MAX_N_BEST), help="give up to N scored analyses")
     add("--confidence", action="store_true", help="give each word a confidence, from 0 to 1")
     add("--on-error", choices=["stop", "skip"], default="stop", help="at a bad record")
@@ -171,6 +181,7 @@ def _explain(parser: ArgumentParser) -> None:
     add("model", metavar="MODEL", help=MODEL_HELP)
     add("files", metavar="FILE", nargs="*", help="with gold annotation or without")
     add("-o", "--output", metavar="OUT", default="-", help="default: standard output")
+    add("--text-column", metavar="NAME", help=TEXT_COLUMN_HELP)
     add("--stage", metavar="NAME", help="as info lists them (default: the last)")
     add("--to", choices=["text", "html", "jsonl"], help="default: by OUT's name, or else text")
     add("--beam", metavar="N", type=_whole(1, MAX_BEAM_SIZE), help="default: that of training")

@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
-import logging
 import os
 from argparse import Namespace
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import zpar_py
-from zpar_py.cli import defaults, show
+from zpar_py.cli import show
 from zpar_py.cli.paths import check_output, read_all, with_candidates
+from zpar_py.cli.skipping import skipping
 from zpar_py.cli.systems import load_model, own_layers, system_of
 from zpar_py.data.sentence import Sentence
-from zpar_py.errors import InputError
+from zpar_py.errors import InputError, OnError, warn
 from zpar_py.explain import page, text
-from zpar_py.formats import streams
-from zpar_py.formats.registry import lines_of
+from zpar_py.formats.corpora import format_by_content, read_corpus
+from zpar_py.formats.output import write_pieces
+from zpar_py.formats.registry import format_of
+from zpar_py.formats.tables.kinds import table_format_of
+from zpar_py.formats.word_lists import WordList
 from zpar_py.model import trial
 from zpar_py.tasks.registry import RECIPES
 from zpar_py.training import checkpoints
@@ -24,6 +28,11 @@ from zpar_py.training.train import check_options
 
 
 def train(options: Namespace) -> None:
+    with skipping(options) as on_error:
+        _train(options, on_error)
+
+
+def _train(options: Namespace, on_error: OnError | None) -> None:
     recipe, system = RECIPES[options.task], system_of(options)
     files, dev = options.files or ["-"], [options.dev] if options.dev else []
     models = options.init, options.parser
@@ -34,8 +43,18 @@ def train(options: Namespace) -> None:
     check_options(recipe, candidates=options.candidates or None)
 
     def read(paths: list[str]) -> Iterator[Sentence]:
-        sentences = read_all(paths, options, recipe.formats.train)
-        return with_candidates(sentences, options.candidates, options.encoding)
+        how: dict[str, Any] = {
+            "encoding": options.encoding,
+            "on_error": on_error,
+            "layers": own_layers(options),
+        }
+        reader = zpar_py.read if options.format else read_corpus
+        each = (reader(path, options.format or recipe.formats.train, **how) for path in paths)
+        return with_candidates(chain.from_iterable(each), options.candidates, options.encoding)
+
+    lexicon = options.lexicon and WordList.beside(
+        options.lexicon, options.lexicon_encoding, options.encoding, "--lexicon-encoding"
+    )
 
     model = zpar_py.train(
         system or options.task,
@@ -50,10 +69,10 @@ def train(options: Namespace) -> None:
         only=options.only,
         transitions=options.transitions,
         closed_tags=options.closed_tags,
-        lexicon=lines_of(options.lexicon, options.encoding) if options.lexicon else None,
+        lexicon=lexicon,
         templates=options.templates,
         head_rules=options.head_rules,
-        parser=zpar_py.load(options.parser, backend=options.backend) if options.parser else None,
+        parser=options.parser,
         scorer=options.scorer,
         objective=options.objective,
         error_states=options.error_states,
@@ -64,6 +83,7 @@ def train(options: Namespace) -> None:
         threads=options.threads,
         backend=options.backend,
         quiet=options.quiet,
+        on_error=on_error,
     )
     model.save(options.output)
     if checkpoint:
@@ -72,8 +92,8 @@ def train(options: Namespace) -> None:
 
 def evaluate(options: Namespace) -> None:
     def read(path: str, other: str, format: str | None = None) -> Iterator[Sentence]:
-        format = format or defaults.to_score(path, options.encoding)
-        format = format or defaults.to_score(other, options.encoding) or "words"
+        format = format or format_by_content(path, options.encoding)
+        format = format or format_by_content(other, options.encoding) or "words"
         return zpar_py.read(path, format, encoding=options.encoding, layers=own_layers(options))
 
     if options.other:
@@ -84,13 +104,23 @@ def evaluate(options: Namespace) -> None:
         found = zpar_py.compare(gold, next(both), next(both), punctuation=not options.no_punct)
         show.comparison(found, options.json)
         return
-    vocabulary = None
-    if options.vocabulary:
-        vocabulary = {w for path in options.vocabulary for s in read(path, path) for w in s.words}
+
+    def words_in(path: str) -> Iterator[str]:
+        listed = WordList.beside(path, None, options.encoding, "--encoding")
+        if table_format_of(path) == "csv" or (
+            not format_of(path) and os.path.isfile(path) and listed.is_one()
+        ):
+            return (entry.word for entry in listed.entries() if entry.frequency != 0)
+        format = format_by_content(path, listed.encoding) or "words"
+        return (w for s in zpar_py.read(path, format, encoding=listed.encoding) for w in s.words)
+
+    vocabulary = (
+        {w for p in options.vocabulary for w in words_in(p)} if options.vocabulary else None
+    )
     choices: dict[str, Any] = {"punctuation": not options.no_punct, "vocabulary": vocabulary}
     if options.model:
         model = load_model(options, options.model)
-        format = options.format or defaults.to_score(options.gold, options.encoding)
+        format = options.format or format_by_content(options.gold, options.encoding)
         gold = read(options.gold, options.gold, format or model._recipe.formats.train)
         scores = trial.scores(model, gold, options.raw, options.threads, **choices)
     else:
@@ -98,7 +128,7 @@ def evaluate(options: Namespace) -> None:
         predicted = read(options.predicted, options.gold, options.format)
         scores = zpar_py.evaluate(gold, predicted, **choices)
     if "bigrams" in scores and "bleu" not in scores:
-        logging.getLogger("zpar_py").warning("for BLEU, install sacrebleu: the extra `order`")
+        warn("for BLEU, install sacrebleu: the extra `order`")
     show.scores(scores, options.json)
 
 
@@ -106,11 +136,11 @@ def explain(options: Namespace) -> None:
     files = options.files or ["-"]
     check_output(options.output, [*files, options.model])
     model = load_model(options, options.model)
-    inputs = read_all(files, options, defaults.to_run(model))
+    inputs = read_all(files, options, model)
     explanations = zpar_py.explain(model, inputs, beam_size=options.beam, stage=options.stage)
     to = options.to or os.path.splitext(options.output)[1][1:]
     render = {"html": page.render, "jsonl": text.as_json}.get(to, text.render)
-    streams.write_pieces(render(explanations, options.top), options.output)
+    write_pieces(render(explanations, options.top), options.output)
 
 
 def info(options: Namespace) -> None:

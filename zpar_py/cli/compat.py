@@ -11,8 +11,9 @@ from typing import NamedTuple
 import zpar_py
 from zpar_py.cli.paths import check_output, with_candidates
 from zpar_py.data.sentence import Sentence, Source
+from zpar_py.data.unicode import is_unspaced
 from zpar_py.engine.settings import MAX_N_BEST
-from zpar_py.errors import InputError
+from zpar_py.errors import InputError, warn
 from zpar_py.files import atomic_write
 from zpar_py.model.model import Model
 
@@ -28,6 +29,8 @@ class Program(NamedTuple):
     root_label: str | None = None  # in place of the treebank's
 
 
+_TREE_DECODER = "IN OUT MODEL", "-nN -s -b -ir -ic", "tagged"
+_TREE_TRAINER = "-cFILE -bFILE -uFILE"
 PROGRAMS = {
     "segmentor": Program("segment", "MODEL [IN] [OUT]", "-nN -dFILE", "text", "words", "-r"),
     "chinese.postagger": Program(
@@ -37,16 +40,16 @@ PROGRAMS = {
     "depparser": Program(
         "parse", "IN OUT MODEL", "-nN -s -c", "tagged", "zpar-dep", "-c", root_label="-ROOT-"
     ),
-    "conparser": Program("constituents", "IN OUT MODEL", "-nN -s -b -ir", "tagged", "brackets"),
-    "ccgparser": Program(
-        "ccg", "IN OUT MODEL", "-nN -s -b -ir -ic", "tagged", "zpar-tree", "-cFILE"
-    ),
+    "conparser": Program("constituents", *_TREE_DECODER, "brackets", _TREE_TRAINER),
+    "ccgparser": Program("ccg", *_TREE_DECODER, "zpar-tree", _TREE_TRAINER),
 }
 _ALIASES = {
     "segmenter": "segmentor",
     "joint": "chinese.postagger",
     "joint-tagger": "chinese.postagger",
 }
+# Besides its own, the task of a model that a program can run.
+_ALSO_RUNS = {"tag": "segtag", "constituents": "ccg"}
 _TRAINER = re.compile(r"train[-.](.+)|(.+)[-./]train")
 _TRAINER_ORDER = "DATA MODEL ITERATIONS"
 
@@ -72,6 +75,8 @@ def parse(arguments: Sequence[str]) -> Namespace:
     program = PROGRAMS.get(_full_name(name, values, trains))
     if program is None:
         parser.error(f"unknown program {name!r}; choose from {', '.join(PROGRAMS)}")
+    if program.root_label and name.startswith(("english.", "chinese.")):
+        program = program._replace(root_label="ROOT")
 
     order = (_TRAINER_ORDER if trains else program.order).split()
     values = values[1:] if trains else values
@@ -92,12 +97,12 @@ def parse(arguments: Sequence[str]) -> Namespace:
             parser.error(f"expected a whole number from 1 to {MAX_N_BEST}, found {number!r}")
     if "-s" in given and given["OUT"] == "-":
         parser.error("-s writes to OUT.scores, so it needs OUT")
-    return Namespace(command=_train if trains else _decode, program=program, given=given)
+    return Namespace(command=_train if trains else _decode, name=name, program=program, given=given)
 
 
 def _full_name(name: str, values: list[str], trains: bool) -> str:
     """ZPar calls both its taggers `tagger`. The joint one takes the model first."""
-    if name == "tagger":
+    if name in ("tagger", "chinese.tagger"):
         is_joint = not trains and (len(values) < 3 or _is_model(values[0]))
         return "chinese.postagger" if is_joint else "postagger"
     name = _ALIASES.get(name, name)
@@ -117,23 +122,36 @@ def _load(program: Program, path: str) -> Model:
     if os.path.isfile(path) and not _is_model(path):
         raise InputError(f"{path}: not a zpar_py model. ZPar's own files are not read; train again")
     model = zpar_py.load(path)
-    if model._stages[-1].task.name != program.task:
+    if model._stages[-1].task.name not in (program.task, _ALSO_RUNS.get(program.task)):
         raise InputError(f"{path}: the model is for {model.task}, not {program.task}")
     return model
 
 
 def _train(options: Namespace) -> None:
     program, given = options.program, options.given
-    check_output(given["MODEL"], [given["DATA"], given.get("-c")])
+    check_output(given["MODEL"], [given["DATA"], *map(given.get, ("-c", "-b", "-u"))])
     is_conll = given.get("-c") == ""  # with a value, it names a file of candidates
-    corpus = zpar_py.read(given["DATA"], "conllx" if is_conll else program.writes)
+    sentences = zpar_py.read(given["DATA"], "conllx" if is_conll else program.writes)
     if given.get("-c"):
-        corpus = with_candidates(corpus, [given["-c"]], "utf-8")
+        sentences = with_candidates(sentences, [given["-c"]], "utf-8")
+    for path in filter(None, map(given.get, ("-b", "-u"))):
+        os.stat(path)
+        warn(f"{path}: not read, as the rules are those that the training trees use")
+    corpus = list(sentences)
     init = _load(program, given["MODEL"]) if os.path.isfile(given["MODEL"]) else None
+    task = init._stages[-1].task.name if init else _task_for(corpus, options.name, program)
     preset, epochs = None if init else "paper", int(given["ITERATIONS"])
-    zpar_py.train(program.task, corpus, preset=preset, epochs=epochs, init=init).save(
-        given["MODEL"]
-    )
+    zpar_py.train(task, corpus, preset=preset, epochs=epochs, init=init).save(given["MODEL"])
+
+
+def _task_for(corpus: list[Sentence], name: str, program: Program) -> str:
+    """ZPar's `conparser` learns CCG too, and its `tagger` for Chinese is the joint one."""
+    if program.task == "constituents" and any(sentence.categories for sentence in corpus):
+        return "ccg"
+    if name in ("tagger", "chinese.tagger"):
+        n_chinese = sum(is_unspaced("".join(sentence.words)) for sentence in corpus)
+        return "segtag" if 2 * n_chinese > len(corpus) else "tag"
+    return program.task
 
 
 def _decode(options: Namespace) -> None:
@@ -146,7 +164,9 @@ def _decode(options: Namespace) -> None:
     writes = "conllx" if "-c" in given else "zpar-tree" if "-b" in given else program.writes
     inputs = zpar_py.read(given["IN"], reads)
     wanted = n_best if n_best > 1 or score_file else None
-    results = _load(program, given["MODEL"]).pipe(inputs, nbest=wanted)
+    model = _load(program, given["MODEL"])
+    has_words = model.task == "segtag" and program.task == "tag"
+    results = model.pipe(inputs, nbest=wanted, keep=has_words)
     scores: list[float] = []
 
     def analyses() -> Iterator[Sentence]:

@@ -3,25 +3,34 @@
 from __future__ import annotations
 
 import os
+import sys
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import zpar_py
+from zpar_py.cli import defaults
 from zpar_py.cli.systems import own_layers
 from zpar_py.data.sentence import Sentence
 from zpar_py.errors import InputError, OnError
-from zpar_py.formats.registry import EXTENSIONS, format_of
+from zpar_py.formats.registry import EXTENSIONS, READERS, format_of
+from zpar_py.formats.streams import Lines
+from zpar_py.formats.tables.kinds import TABLES, table_format_of
+from zpar_py.formats.user_rows import TEXT
+from zpar_py.model.model import Model
 
 
 def read_all(
-    paths: Sequence[str], options: Namespace, fallback: str, on_error: OnError | None = None
+    paths: Sequence[str], options: Namespace, model: Model, on_error: OnError | None = None
 ) -> Iterator[Sentence]:
+    """The input of a model."""
     for path in paths:
-        format = options.format or format_of(path) or fallback
-        yield from zpar_py.read(
-            path, format, encoding=options.encoding, on_error=on_error, layers=own_layers(options)
-        )
+        file = Lines(path, options.encoding, on_error, own_layers(options), text_column(options))
+        yield from READERS[defaults.to_read(model, path, options)](file)
+
+
+def text_column(options: Namespace) -> str:
+    return options.text_column or TEXT
 
 
 def with_candidates(
@@ -43,7 +52,7 @@ def check_output(output: str, inputs: Sequence[str | None]) -> None:
         raise InputError(f"{output}: cannot write: it is a folder, or its folder does not exist")
     if os.path.isfile(output):
         found = [os.stat(path) for path in inputs if path and os.path.exists(path)]
-        if inputs[0] == "-":
+        if "-" in inputs and sys.stdin:
             found.append(os.fstat(0))
         if any(os.path.samestat(os.stat(output), status) for status in found):
             raise InputError(f"{output}: this file is also an input; write to another name")
@@ -78,6 +87,8 @@ def output_name(name: Path, format: str) -> Path:
     """The input's name, with the extension of the output's format. It stays compressed."""
     gz = name.suffix if name.suffix.lower() == ".gz" else ""
     plain = name.with_suffix("") if gz else name
-    stem = plain.stem if format_of(plain) or plain.suffix.lower() == ".txt" else plain.name
-    extension = next((e for e in EXTENSIONS if EXTENSIONS[e] == format), ".txt")
-    return name.with_name(stem + extension + gz)
+    is_known = format_of(plain) or table_format_of(plain.name) or plain.suffix.lower() == ".txt"
+    usual = f".{format}" if format in TABLES else ".txt"
+    extension = next((e for e in EXTENSIONS if EXTENSIONS[e] == format), usual)
+    stem = plain.stem if is_known else plain.name
+    return name.with_name(stem + extension + ("" if format == "parquet" else gz))

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import json
 import re
-import sys
 from collections.abc import Iterator
 from typing import Any
 
+from zpar_py.formats.output import write_pieces
+
 
 def text(content: str) -> None:
-    sys.stdout.buffer.write(content.encode(errors="backslashreplace"))
+    write_pieces([content.encode(errors="backslashreplace").decode()], "-")
 
 
 def facts(found: dict[str, Any], as_json: bool) -> None:

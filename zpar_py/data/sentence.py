@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from itertools import pairwise, repeat
 from operator import attrgetter, itemgetter, methodcaller
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from zpar_py.data.layers import ANNOTATION, BUILT_IN, TREE, Layer, as_layer
 from zpar_py.data.noun_chunks import noun_chunks
 from zpar_py.data.phrases import Node, is_tree
 from zpar_py.errors import InputError
+
+T = TypeVar("T")
 
 BLANK = "_"  # a tag or label that is not given, as in CoNLL
 
@@ -33,6 +36,7 @@ class Source(NamedTuple):
     format: str
     pass_through: object = None  # belongs to the format: comments, other columns, a separator
     has_lone_tags: bool = False  # the format has one tag a word, and does not say of what kind
+    unit: str = "line"  # what `line` counts
 
 
 class WordRows:
@@ -134,6 +138,19 @@ class Sentence:
             own[as_layer(layer)] = values
         self.layers = own or None
 
+    def to_dict(self) -> dict[str, list[Any]]:
+        """A list for each kind of annotation, with a value a word, as a data frame takes them.
+
+        The keys are ``words``, ``offsets``, ``confidence`` and the names of the layers. Spans,
+        such as `entities`, come as IOB2 tags. Trees of phrases and links are left out.
+        """
+        columns = {"words": self.words, "offsets": self.offsets, "confidence": self.confidence}
+        found: dict[str, list[Any]] = {k: [*v] for k, v in columns.items() if v is not None}
+        for layer, values in layers_of(self):
+            if layer.kind != "tree" and layer.kind != "link":
+                found[layer.name] = [*values] if layer.kind == "word" else iob2(values, len(self))
+        return found
+
     def _repr_html_(self) -> str | None:
         """How Jupyter shows it."""
         if not self.words:
@@ -216,6 +233,8 @@ def layers_of(sentence: Sentence) -> list[tuple[Layer, Any]]:
 
 def check_layers(sentence: Sentence) -> None:
     """Check that each layer fits the words. Trees are checked where they are used."""
+    if isinstance(sentence.words, str):
+        raise InputError(f"a Sentence takes a list of words, not the text {sentence.words!r:.80}")
     n_words = len(sentence.words)
     for layer, values in layers_of(sentence):
         if layer.kind == "word":
@@ -257,6 +276,15 @@ def sorted_spans(sentence: Sentence) -> list[tuple[str, int, int]]:
     return spans
 
 
+def iob2(spans: Iterable[tuple[str, int, int]], n_words: int) -> list[str]:
+    """A tag for each word: ``B-PER`` begins a span, ``I-PER`` is inside it, and ``O`` outside."""
+    tags = ["O"] * n_words
+    for label, first, stop in spans:
+        ending = "" if label == BLANK else f"-{label}"
+        tags[first:stop] = [f"B{ending}"] + [f"I{ending}"] * (stop - first - 1)
+    return tags
+
+
 def split_words(line: str) -> list[str]:
     """Split at Unicode White_Space."""
     if "\x1c" in line or "\x1d" in line or "\x1e" in line or "\x1f" in line:
@@ -295,15 +323,22 @@ def tokens(sentence: Sentence) -> Iterator[tuple[int, int, str]]:
 
 def flatten(results: Iterable[Sentence | list[Sentence]]) -> Iterator[Sentence]:
     """The sentences of a model's results, in order."""
-    for result in results:
+    for result in many(results):
         if isinstance(result, Sentence):
             yield result
         else:
-            yield from result
+            yield from many(result)
+
+
+def many(items: Iterable[T]) -> Iterable[T]:
+    """The same, once it is known to be no text or path, which would be read letter by letter."""
+    if isinstance(items, str | bytes | os.PathLike):
+        raise InputError(f"expected sentences, found {items!r:.80}; zpar_py.read opens a file")
+    return items
 
 
 def locate(sentence: Sentence) -> str:
     """How an error message names a sentence: by file and line, or else by its first words."""
     if sentence._source is not None:
-        return f"{sentence._source.path}, line {sentence._source.line}"
+        return f"{sentence._source.path}, {sentence._source.unit} {sentence._source.line}"
     return f"the sentence {(' '.join(sentence.words[:8]) or sentence.text or '')[:60]!r}"

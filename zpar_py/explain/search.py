@@ -11,7 +11,7 @@ from zpar_py.data import layers
 from zpar_py.data.arrays import NONE, Paths
 from zpar_py.data.batch import Batch
 from zpar_py.data.constraints import Constraints
-from zpar_py.data.sentence import Sentence, copy, split_words
+from zpar_py.data.sentence import Sentence, copy, many, split_words
 from zpar_py.engine.backends import get_backend
 from zpar_py.engine.problem import Problem
 from zpar_py.engine.reference.beam import Beam, Item
@@ -20,6 +20,8 @@ from zpar_py.errors import InputError
 from zpar_py.explain import page
 from zpar_py.explain.features import describe
 from zpar_py.explain.trace import BeamItem, Gold, Step, Trace
+from zpar_py.files import StrPath
+from zpar_py.model.loading import as_model
 from zpar_py.model.model import Model
 from zpar_py.model.run import Input, as_sentence
 from zpar_py.model.stage import Stage
@@ -34,15 +36,21 @@ class Explanation(Trace):
 
 
 def explain(
-    model: Model, inputs: Iterable[Input], *, beam_size: int | None = None, stage: str | None = None
+    model: Model | StrPath,
+    inputs: Iterable[Input] | Sentence,
+    *,
+    beam_size: int | None = None,
+    stage: str | None = None,
 ) -> Iterator[Explanation]:
     """Follow the search of one stage of a model, on the slow reference backend.
 
     Parameters
     ----------
-    model : Model
+    model : Model, str or path-like
+        Or what `load` takes.
     inputs : iterable of str, list of str or Sentence
-        As for `Model.pipe`. The annotation that a Sentence has for that stage counts as gold.
+        As for `Model.pipe`, or one text or Sentence. The annotation that a Sentence has for that
+        stage counts as gold.
     beam_size : int, optional
     stage : str, optional
         The name of a stage, as `Model.info` lists them. By default the last.
@@ -54,6 +62,7 @@ def explain(
         ``gold``. A search error is a gold analysis that would have won, had it stayed in the beam.
         A model error is one that scores no more than the winner.
     """
+    model, inputs = as_model(model), [inputs] if isinstance(inputs, str | Sentence) else inputs
     names = [own.task.name for own in model._stages]
     check_choice("stage", stage or names[-1], names)
     number = max(i for i, name in enumerate(names) if name == (stage or names[-1]))
@@ -63,7 +72,7 @@ def explain(
     run = model._run(beam_size)
     earlier = run._replace(stages=model._stages[:number], n_suppliers=min(number, run.n_suppliers))
     cuts_text = not set(chosen.task.writes).isdisjoint(layers.TOKENISATION)
-    for given in map(as_sentence, inputs):
+    for given in map(as_sentence, many(inputs)):
         if given.words and cuts_text:  # which is how such a stage sees gold words
             sentences = [chosen.task.as_example(given)]
         else:

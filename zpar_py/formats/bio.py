@@ -56,7 +56,8 @@ def read(file: Lines) -> Iterator[Sentence]:
     blocks, seen = _blocks(file), []
     for block in blocks:
         seen.append(block)
-        if sum(len(own.lines) for own in seen) >= LOOK_AHEAD:
+        is_enough = sum(len(own.lines) for own in seen) >= LOOK_AHEAD
+        if is_enough or file.pauses_after(block.first + len(block.lines)):
             break
     columns = _layout([list(map(_cells, block.lines)) for block in seen])
     for block in chain(seen, blocks):

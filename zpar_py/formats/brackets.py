@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from zpar_py.data import layers, phrases
 from zpar_py.data.phrases import LEAF, Node
@@ -17,16 +18,47 @@ from zpar_py.formats.format import Format
 from zpar_py.formats.streams import SPOILED, Lines
 
 TRACE = "-NONE-"
+MAX_OPENINGS = 5_000  # lines in one tree that are not indented, before it is taken to be unclosed
+Line = tuple[int, str]  # with its number
 _TOKEN = re.compile(f"[()]|[^(){WHITESPACE}]+")
 
 
 def read(file: Lines) -> Iterator[Sentence]:
-    tokens: list[str] = []
-    first = depth = spoiled = 0
+    held: list[Line] = []  # of a tree that is still open
+    depth = n_openings = 0
     for number, line in file.numbered():
-        if not tokens and zpar_tree.is_tree(line):
+        if not held and zpar_tree.is_tree(line):
             yield zpar_tree.read_line(file, number, line)
             continue
+        if held and _could_open_a_tree(line, held[0][1]):
+            n_openings += 1
+        if n_openings > MAX_OPENINGS:
+            yield from _one_by_one(file, held)
+            held, depth, n_openings = [], 0, 0
+        held.append((number, line))
+        depth += line.count("(") - line.count(")")
+        if depth <= 0:
+            yield from _trees(file, held)
+            held, depth, n_openings = [], 0, 0
+    yield from _one_by_one(file, held)
+
+
+def _could_open_a_tree(line: str, first: str) -> bool:
+    """Whether a line starts with a bracket, and no further right than the `first` of a tree."""
+    return line[: len(first) - len(first.lstrip()) + 1].lstrip().startswith("(")
+
+
+def _one_by_one(file: Lines, lines: list[Line]) -> Iterator[Sentence]:
+    """The first tree is never closed. The layout shows where those after it begin."""
+    firsts = [i for i, (_, line) in enumerate(lines) if _could_open_a_tree(line, lines[0][1])]
+    for first, stop in pairwise(sorted({0, *firsts, len(lines)})):
+        yield from _trees(file, lines[first:stop])
+
+
+def _trees(file: Lines, lines: list[Line]) -> Iterator[Sentence]:
+    tokens: list[str] = []
+    first = depth = spoiled = 0
+    for number, line in lines:
         for token in _TOKEN.findall(line):
             first = first if tokens else number
             spoiled = number if line is SPOILED else spoiled
@@ -45,6 +77,9 @@ def _sentence(file: Lines, line: int, tokens: list[str]) -> Sentence:
     """`tokens` are one balanced tree, or else one stray token."""
     if tokens[0] != "(":
         return file.refuse(line, f"expected a tree, found {tokens[0][:60]!r}")
+    source = Source(file.name, line, "brackets", has_lone_tags=True)
+    if len(tokens) <= 4 and set(tokens) == {"(", ")"}:  # how parsers write that they failed
+        return Sentence([], tree=[], _source=source)
     words, tags, tree = [], [], []
     frames: list[tuple[list[str], list[bool]]] = [([], [])]  # names, and which children were kept
     for token in tokens:
@@ -66,7 +101,6 @@ def _sentence(file: Lines, line: int, tokens: list[str]) -> Sentence:
             if len(names) == 2 if children else len(names) < 2:
                 return file.refuse(line, "a bracket needs a tag and a word, or a label and phrases")
             frames[-1][1].append(any(children) or (not children and names[0] != TRACE))
-    source = Source(file.name, line, "brackets", has_lone_tags=True)
     return Sentence(words, xpos=given(tags), tree=tree or None, _source=source)
 
 

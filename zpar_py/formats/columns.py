@@ -16,6 +16,7 @@ from zpar_py.data.sentence import (
     Sentence,
     check_layers,
     locate,
+    many,
     split_words,
 )
 from zpar_py.errors import InputError
@@ -23,7 +24,7 @@ from zpar_py.errors import InputError
 
 def sentences_of(result: Result) -> list[Sentence]:
     """A result as a list."""
-    return [result] if isinstance(result, Sentence) else result
+    return [result] if isinstance(result, Sentence) else list(many(result))
 
 
 def segmented(sentences: list[Sentence], format: str) -> list[Sentence]:

@@ -18,7 +18,7 @@ from zpar_py.errors import InputError
 from zpar_py.formats import conll
 from zpar_py.formats.streams import SPOILED, TRAILING_SPACES, Lines, Part
 
-MIN_LINES = 6_000  # of a batch, unless the file ends
+MIN_LINES = 6_000  # of a batch, unless the file ends or pauses
 LAYERS = (layers.LEMMAS, *layers.TAGS, *layers.ARCS)  # in the columns from LEMMA to DEPREL
 _TRAILING_CODES = unicode.codes_of(TRAILING_SPACES)
 _read = partial(conll.read, format="conllu")
@@ -45,7 +45,7 @@ def _whole_sentences(file: Lines) -> Iterator[Part]:
         for lines in file.batches():
             held += lines
             stop = _last_end(held, len(held) - len(lines)) or stop
-            if stop >= MIN_LINES:
+            if stop >= MIN_LINES or (stop and file.pauses_after(file.n_lines)):
                 yield Part(file, first, held[:stop])
                 first, held, stop = first + stop, held[stop:], 0
     except InputError:  # an error in the lines before it must come first

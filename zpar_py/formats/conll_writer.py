@@ -14,6 +14,7 @@ from zpar_py.formats import conll_batch_reader, conll_batch_writer, span_tags
 from zpar_py.formats.columns import as_blocks, check_cells, numerals
 from zpar_py.formats.conll import NER, NO_SPACE, PassThrough, entities_in, pass_through_of, read
 from zpar_py.formats.format import Format
+from zpar_py.formats.user_rows import UserRow, row_of
 
 
 class Writer:
@@ -23,7 +24,7 @@ class Writer:
         self.format, self.numbers = format, count(1)
 
     def __call__(self, sentences: list[Sentence]) -> str:
-        sentences = as_blocks(sentences, self.format)
+        row, sentences = row_of(sentences), as_blocks(sentences, self.format)
         blocks: list[str] = []
         for sentence, following in zip_longest(sentences, sentences[1:]):
             number, rest, source = next(self.numbers), pass_through_of(sentence), sentence._source
@@ -31,6 +32,8 @@ class Writer:
                 blanks = [BLANK] * len(sentence.words)
                 rest = PassThrough([], blanks, blanks, ())
                 if self.format == "conllu":
+                    if not blocks and row and (name := _document_name(row)):
+                        rest.comments.append(f"# newdoc id = {name}")
                     if not blocks and sentence.text is not None:
                         rest.comments.append("# newpar")
                     rest.comments.append(f"# sent_id = {number}")
@@ -41,6 +44,10 @@ class Writer:
                 rest = _with_remarks(rest, sentence)
             blocks.append(_block(sentence, rest, self.format))
         return "".join(blocks)
+
+
+def _document_name(row: UserRow) -> str:
+    return "" if row.id is None else " ".join(split_words(str(row.id)))
 
 
 def _with_remarks(rest: PassThrough, sentence: Sentence) -> PassThrough:

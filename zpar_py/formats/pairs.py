@@ -1,44 +1,77 @@
-"""Originals with their compressions: two columns of CSV, or two around a tab, on each line."""
+"""Originals with their compressions, in two columns of CSV or TSV."""
 
 from __future__ import annotations
 
-import csv
-import io
+import re
 from collections.abc import Iterator
 
 from zpar_py.data import compression, layers
-from zpar_py.data.sentence import WHITESPACE, Sentence, Source
-from zpar_py.formats.columns import cannot_hold
+from zpar_py.data.sentence import MAX_LINE_LENGTH, WHITESPACE, Sentence, Source
+from zpar_py.errors import warn
+from zpar_py.formats import delimited
+from zpar_py.formats.delimited import Reader, Row
 from zpar_py.formats.format import Format
-from zpar_py.formats.streams import SPOILED, Lines
+from zpar_py.formats.streams import Lines
 
 HEADER = ["original", "compressed"]
 
 
 def read(file: Lines) -> Iterator[Sentence]:
-    """The first line may be the header. An original alone is enough for a model to compress."""
-    has_tabs = None
-    for number, line in file.numbered():
-        if not line.strip(WHITESPACE):
-            continue
-        is_first = has_tabs is None
-        has_tabs = "\t" in line.strip() if is_first else has_tabs
-        try:
-            row = line.split("\t") if has_tabs else next(csv.reader([line.strip()], strict=True))
-        except csv.Error as error:
-            yield file.refuse(number, f"bad CSV ({error}); a pair must be on one line")
-            continue
-        original, *rest = row = [cell.strip(WHITESPACE) for cell in row]
-        if not original:
-            yield file.refuse(number, "the first column, for the original, is empty")
-        elif line is SPOILED or any(rest[1:]):
-            cause = f"expected an original and its compression, found {len(row)} columns"
-            yield file.refuse(
-                number, cause if has_tabs else f"{cause}; quote a text that holds a comma"
-            )
-        elif not (is_first and [cell.lower() for cell in row[:2]] == HEADER):
+    """There need be no header. An original alone is enough for a model to compress."""
+    reader = Reader(file, ",")
+    header = reader.header(is_header, waits=False)
+    names = _simple(header.cells) if header else HEADER
+    if header is None:
+        _choose_delimiter(reader)
+    elif others := [name for name in names if name and name not in HEADER]:
+        warn(str(file.fault(header.number, f"a pair has no place for {', '.join(others)}")))
+    for number, cells, fault in _rows(reader, len(names)):
+        cells = list(map(_text, cells))
+        original, compressed = map(dict(zip(names, cells)).get, HEADER)
+        if fault is not None:
+            yield file.refuse(number, fault)
+        elif any(cells[len(names) :]):
+            cause = f"expected an original and its compression, found {len(cells)} columns"
+            yield file.refuse(number, f"{cause}; quote a text that holds {reader.delimiter!r}")
+        elif original and len(original) > MAX_LINE_LENGTH:
+            cause = f"the text is longer than the limit of {MAX_LINE_LENGTH:,} characters"
+            yield file.refuse(number, cause)
+        elif original:
             source = Source(file.name, number, "pairs")
-            yield Sentence([], text=original, compressed=next(iter(rest), None), _source=source)
+            yield Sentence([], text=original, compressed=compressed, _source=source)
+        elif any(cells):
+            yield file.refuse(number, "the column for the original is empty")
+
+
+def _text(cell: str) -> str:
+    return delimited.from_text(re.sub("[\r\n]+", " ", cell.strip(WHITESPACE)))
+
+
+def is_header(cells: list[str]) -> bool:
+    names = _simple(cells)
+    return set(HEADER) <= set(names) or names == HEADER[:1]
+
+
+def _simple(cells: list[str]) -> list[str]:
+    return [cell.strip().lower() for cell in cells]
+
+
+def _choose_delimiter(reader: Reader) -> None:
+    """Without a header, a semicolon counts if what follows it compresses what comes before."""
+    number, line = reader.first_line()
+    original, *rest = [set(re.findall(r"\w+", c.lower())) for c in line.split(";")]
+    if not reader.is_declared and "\t" in line.strip():
+        reader.delimiter = "\t"
+    elif not reader.is_declared and rest and rest[-1] and rest[-1] <= original.union(*rest[:-1]):
+        reader.delimiter = ";"
+    if any("text" in _simple(delimited.cells_of(line, own)) for own in delimited.DELIMITERS):
+        advice = "give --from csv for a table, or call the columns original and compressed"
+        raise reader.file.fault(number, f"this is not the header of a file of pairs; {advice}")
+
+
+def _rows(reader: Reader, n_columns: int) -> Iterator[Row]:
+    """Between tabs, a quote is always part of the text."""
+    return reader.plain_rows() if reader.delimiter == "\t" else reader.rows(n_columns, strips=True)
 
 
 class Writer:
@@ -49,13 +82,8 @@ class Writer:
 
     def __call__(self, sentences: list[Sentence]) -> str:
         rows = [[compression.original_of(s) or "_", s.compressed or ""] for s in sentences]
-        for sentence, row in zip(sentences, rows):
-            if "\n" in "".join(row):
-                raise cannot_hold(sentence, "pairs", "\n")
-        text = io.StringIO()
-        csv.writer(text, lineterminator="\n").writerows(self.header + rows)
-        self.header = []
-        return text.getvalue()
+        rows, self.header = self.header + rows, []
+        return "".join(delimited.line_of([*map(delimited.as_text, row)], ",") for row in rows)
 
 
 FORMAT = Format("pairs", (".csv",), read, Writer, [layers.KEPT])

@@ -19,9 +19,11 @@ from zpar_py.formats import (
     alternatives,
     auto,
     bio,
+    bmes,
     brackets,
     conll_writer,
     jsonl,
+    output,
     pairs,
     streams,
     supertags,
@@ -32,11 +34,14 @@ from zpar_py.formats import (
     zpar_dep,
 )
 from zpar_py.formats.format import Writer
+from zpar_py.formats.tables import kinds
+from zpar_py.formats.user_rows import Naming
 
 _ALL = (
     text.FORMAT,
     text.WRAPPED,
     words.FORMAT,
+    bmes.FORMAT,
     tagged.FORMAT,
     conll_writer.CONLLU,
     conll_writer.CONLLX,
@@ -49,6 +54,7 @@ _ALL = (
     bio.FORMAT,
     jsonl.FORMAT,
     tree.FORMAT,
+    *kinds.FORMATS,
 )
 FORMATS = {format.name: format for format in _ALL}
 EXTENSIONS = {extension: format.name for format in _ALL for extension in format.extensions}
@@ -70,6 +76,7 @@ def read(
     encoding: str = "utf-8",
     on_error: OnError | None = None,
     layers: Iterable[Layer | str] = (),
+    text_column: str | None = None,
 ) -> Iterator[Sentence]:
     """Read sentences one at a time. The file is opened when the first is asked for.
 
@@ -85,6 +92,8 @@ def read(
         Is given the error of each bad record, which comes as an empty sentence with an `error`.
     layers : iterable of Layer or str
         Layers of your own to take from JSON Lines, besides those that the file itself declares.
+    text_column : str, optional
+        Where the rows of a table or of JSON Lines have their text, if not in ``text``.
 
     Returns
     -------
@@ -96,13 +105,14 @@ def read(
     InputError
         Naming the file, the line and what is wrong with it.
     """
-    file = streams.Lines(os.fspath(path), encoding, on_error, list(map(as_layer, layers)))
+    own = list(map(as_layer, [layers] if isinstance(layers, str | Layer) else layers))
+    file = streams.Lines(os.fspath(path), encoding, on_error, own, text_column)
     return READERS[_choose(file.name, format, READABLE, "--from")](file)
 
 
 def lines_of(path: StrPath, encoding: str = "utf-8") -> Iterator[str]:
-    """The lines of a file of settings, such as a word list."""
-    return (line.text or "" for line in read(path, "text", encoding=encoding))
+    """The lines of a file of settings, such as templates."""
+    return chain.from_iterable(streams.Lines(os.fspath(path), encoding, None).batches())
 
 
 def write(
@@ -132,8 +142,16 @@ def write(
         If the format cannot hold a word, or needs a column that a sentence lacks.
     """
     path = os.fspath(path)
-    writer = NEW_WRITERS[_choose(streams.output_name(path), format, WRITABLE, "--to")]()
-    streams.write_pieces(_pieces(jsonl.rejoin(results), writer, on_error), path)
+    name = _choose(output.output_name(path), format, WRITABLE, "--to")
+    write_results(results, path, name, on_error, Naming())
+
+
+def write_results(
+    results: Iterable[Result], path: str, name: str, on_error: OnError | None, naming: Naming
+) -> None:
+    """Like `write`, for the format of that name. `naming` is for JSON Lines."""
+    writer = jsonl.Writer(naming) if name == "jsonl" else NEW_WRITERS[name]()
+    output.write_pieces(_pieces(jsonl.rejoin(results), writer, on_error), path)
 
 
 def write_batches(
@@ -148,7 +166,7 @@ def write_batches(
         text = write_batch(batch, writer) if write_batch and batch.is_all_columns else None
         return _pieces(batch.results(), writer, on_error) if text is None else [text]
 
-    streams.write_pieces(chain.from_iterable(map(pieces, batches)), path)
+    output.write_pieces(chain.from_iterable(map(pieces, batches)), path)
 
 
 def _pieces(
@@ -156,7 +174,7 @@ def _pieces(
 ) -> Iterator[str]:
     for sentences in results:
         try:
-            if sentences and sentences[0].nbest and writer is not jsonl.write:
+            if sentences and sentences[0].nbest and not isinstance(writer, jsonl.Writer):
                 ranked = "".join(writer(each) for _, each in alternatives.of_input(sentences))
                 yield ranked if ranked.endswith("\n\n") else f"{ranked}\n"
             else:
@@ -165,7 +183,7 @@ def _pieces(
             if on_error is None:
                 raise
             on_error(error)
-            yield writer([stand_in(error)])
+            yield writer([stand_in(error, sentences[0] if sentences else None)])
 
 
 def _choose(name: str, format: str | None, known: tuple[str, ...], option: str) -> str:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from zpar_py.data.sentence import BLANK, Sentence, sorted_spans, split_words
+from zpar_py.data.sentence import BLANK, Sentence, iob2, sorted_spans, split_words
 from zpar_py.formats.columns import cannot_hold
 
 # B begins a span, and so does any other letter where none of its label is open. E (or L) ends one,
@@ -40,10 +40,8 @@ def spans_of(tags: Iterable[str]) -> list[tuple[str, int, int]] | None:
 
 def tags_for(sentence: Sentence, format: str) -> list[str]:
     """The sentence's entities in IOB2."""
-    tags = [OUTSIDE] * len(sentence)
-    for label, first, stop in sorted_spans(sentence):
+    spans = sorted_spans(sentence)
+    for label, _, _ in spans:
         if split_words(label) != [label] or (format == "conllu" and "|" in label):
             raise cannot_hold(sentence, format, label)
-        ending = "" if label == BLANK else f"-{label}"
-        tags[first:stop] = [f"B{ending}"] + [f"I{ending}"] * (stop - first - 1)
-    return tags
+    return iob2(spans, len(sentence))

@@ -1,4 +1,4 @@
-"""Between bytes and lines: files, standard streams, gzip and encodings."""
+"""From bytes to lines: files, standard input, gzip and encodings."""
 
 from __future__ import annotations
 
@@ -6,43 +6,74 @@ import codecs
 import gzip
 import io
 import re
+import select
 import sys
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, nullcontext
-from itertools import chain, compress, count, repeat
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from itertools import chain, count, repeat
 from typing import cast
 
 from zpar_py.data.layers import Layer
 from zpar_py.data.sentence import MAX_LINE_LENGTH, Sentence, stand_in
 from zpar_py.errors import InputError, OnError
-from zpar_py.files import atomic_write
 
 CHUNK_SIZE = 1 << 16  # bytes
 BOM = "\ufeff"
 SPOILED = "\udc80"  # stands for a line that could not be decoded; no format with a syntax takes it
 TRAILING_SPACES = " \t\r\xa0\u3000"  # which mean nothing in a format of blocks
+# A record of a table holds a text and all its annotation, which is up to 100 times as long.
+MAX_RECORD_LENGTH = 256_000_000
 _UNDECODED = re.compile("[\udc80-\udcff]")
+_OPENING_BOMS = re.compile(f"^{BOM}+", re.MULTILINE)
+CR_ALONE = "the lines end with CR alone; save the file with LF or CRLF"
 
 
 class Lines:
     """The lines of a file, without their endings, as soon as they are complete.
 
-    With `on_error`, a line that is too long or not in `encoding` comes as SPOILED.
+    With `on_error`, a line that is too long or is not text in `encoding` comes as SPOILED.
+
+    Attributes
+    ----------
+    layers : sequence of Layer
+        Those of the user's own, to look for.
+    text_column : str or None
+        Where the rows of a table have their text, if they are the user's and not a corpus.
+    encoding_option : str
+        How the user can name another encoding.
+    limit : int
+        The most characters in a line. A reader may set this and the next two before it starts.
+    takes_cr : bool
+        Whether a line may hold a CR, which in most formats can only be another system's line end.
+    keeps_crlf : bool
+        Whether the CR of a CRLF stays on its line.
     """
 
     def __init__(
-        self, path: str, encoding: str, on_error: OnError | None, layers: Sequence[Layer] = ()
+        self,
+        path: str,
+        encoding: str,
+        on_error: OnError | None,
+        layers: Sequence[Layer] = (),
+        text_column: str | None = None,
+        encoding_option: str = "--encoding",
     ) -> None:
-        self.layers = layers  # of the user's own, to look for
+        self.layers, self.text_column, self.encoding_option = layers, text_column, encoding_option
         self.path, self.encoding, self.on_error = path, encoding, on_error
         self.name = "<stdin>" if path == "-" else path
+        self.limit, self.takes_cr, self.keeps_crlf = MAX_LINE_LENGTH, False, False
         self.spoiled: dict[int, str] = {}  # why, by line
         self.first = 1  # the number of the first line
+        self.n_lines = 0  # that have been read
+
+    def pauses_after(self, number: int) -> bool:
+        """Whether the line after this one would have to be waited for."""
+        return number >= self.n_lines and self.path == "-" and stdin_is_dry()
 
     def refuse(self, number: int, cause: str = "") -> Sentence:
         """Raise the error for a record, or else report it and return what keeps its place."""
-        error = self._fault(number, self.spoiled.pop(number, cause))
+        error = self.fault(number, self.spoiled.pop(number, cause))
         if self.on_error is None:
             raise error from None
         self.on_error(error)
@@ -75,50 +106,76 @@ class Lines:
 
     def batches(self) -> Iterator[list[str]]:
         """Lines travel in batches, so that a reader can leave the work on each to loops in C."""
-        number, unfinished, at_start = 1, "", True
-        undecoded = f"the text is not {self.encoding.upper()}; name its encoding with --encoding"
-        errors = "surrogateescape" if self.on_error else "strict"
         try:
-            for text in _decode(self.path, _decoder(self.name, self.encoding, errors)):
-                if at_start and text:
-                    text, at_start = text.removeprefix(BOM), False
-                text = unfinished + text
-                if "\r" in text:
-                    text = text.replace("\r\n", "\n")
-                lines = text.split("\n")
-                # Only the first line can be longer than a chunk. A last CR may be half of a CRLF.
-                if len(lines[0]) - lines[0].endswith("\r") > MAX_LINE_LENGTH:
-                    self._spoil(
-                        number,
-                        f"the line is longer than the limit of {MAX_LINE_LENGTH:,} characters",
-                    )
-                if self.on_error and _UNDECODED.search(text):
-                    for i in compress(count(), map(_UNDECODED.search, lines)):
-                        self._spoil(number + i, undecoded)
-                        lines[i] = SPOILED
-                if number in self.spoiled:
-                    lines[0] = SPOILED
-                unfinished = lines.pop()
-                number += len(lines)
+            for text in self._whole_lines():
+                lines = self._split(text)
+                self.n_lines += len(lines)
                 yield lines
         except UnicodeError:
-            raise self._fault(number, undecoded) from None
+            raise self.fault(self.n_lines + 1, self._undecoded()) from None
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-            raise self._fault(number, f"the gzip data is damaged or cut short ({error})") from None
+            cause = f"the gzip data is damaged or cut short ({error})"
+            raise self.fault(self.n_lines + 1, cause) from None
         except OSError as error:
             raise InputError(f"{self.name}: cannot read: {error.strerror or error}") from None
-        if number == 1 and "\r" in unfinished.strip():
-            self._spoil(number, "the lines end with CR alone; save the file with LF or CRLF")
-            unfinished = SPOILED
-        if unfinished:
-            yield [unfinished]
+
+    def _whole_lines(self) -> Iterator[str]:
+        """Pieces of the text, each of which ends with LF."""
+        errors = "surrogateescape" if self.on_error else "strict"
+        pieces: list[str] = []  # of the line that is not complete yet
+        length = 0
+        for text in _decode(self.path, _decoder(self.name, self.encoding, errors)):
+            start, newline, rest = text.partition("\n")
+            if start:
+                pieces.append(start)
+                length += len(start)
+            if length and length - pieces[-1].endswith("\r") > self.limit:
+                cause = f"the line is longer than the limit of {self.limit:,} characters"
+                self._spoil(self.n_lines + 1, CR_ALONE if "\r" in pieces[0][:-1] else cause)
+                pieces = [SPOILED]
+            if newline:
+                stop = rest.rfind("\n") + 1
+                yield "".join([*pieces, newline, rest[:stop]])
+                pieces, length = [rest[stop:]], len(rest) - stop
+        if last := "".join(pieces).lstrip(BOM):
+            if not self.n_lines and "\r" in last.strip():
+                self._spoil(1, CR_ALONE)
+            yield last + "\n"
+
+    def _split(self, text: str) -> list[str]:
+        if BOM in text:  # also where files have been joined
+            text = _OPENING_BOMS.sub("", text)
+        if "\r" in text and not self.keeps_crlf:
+            text = text.replace("\r\n", "\n")
+        lines = text[:-1].split("\n")
+        if self.n_lines + 1 in self.spoiled:
+            lines[0] = SPOILED
+        has_undecoded = self.on_error and _UNDECODED.search(text)
+        if has_undecoded or "\0" in text or ("\r" in text and not self.keeps_crlf):
+            return list(map(self._checked, count(self.n_lines + 1), lines))
+        return lines
+
+    def _checked(self, number: int, line: str) -> str:
+        line = line if self.keeps_crlf else line.rstrip("\r")
+        if "\0" in line:
+            advice = f"if the file is UTF-16, give {self.encoding_option} utf-16-le or utf-16-be"
+            self._spoil(number, f"the line holds a NUL character; {advice}")
+        elif _UNDECODED.search(line):
+            self._spoil(number, self._undecoded())
+        elif "\r" in line and not self.takes_cr:
+            self._spoil(number, CR_ALONE)
+        return SPOILED if number in self.spoiled else line
+
+    def _undecoded(self) -> str:
+        advice = f"name its encoding with {self.encoding_option}"
+        return f"the text is not {self.encoding.upper()}; {advice}"
 
     def _spoil(self, number: int, cause: str) -> None:
         if self.on_error is None:
-            raise self._fault(number, cause)
+            raise self.fault(number, cause)
         self.spoiled.setdefault(number, cause)
 
-    def _fault(self, number: int, cause: str) -> InputError:
+    def fault(self, number: int, cause: str) -> InputError:
         return InputError(f"{self.name}, line {number}: {cause}")
 
 
@@ -149,6 +206,8 @@ def _decoder(name: str, encoding: str, errors: str) -> codecs.IncrementalDecoder
 
 def _open(path: str) -> AbstractContextManager[io.BufferedIOBase]:
     if path == "-":
+        if sys.stdin is None:
+            raise OSError("it is closed")
         return nullcontext(cast(io.BufferedIOBase, sys.stdin.buffer))
     return gzip.open(path) if path.lower().endswith(".gz") else open(path, "rb")
 
@@ -169,39 +228,9 @@ def _decode(path: str, decoder: codecs.IncrementalDecoder) -> Iterator[str]:
         yield decoder.decode(b"", final=True)
 
 
-def output_name(path: str) -> str:
-    return "<stdout>" if path == "-" else path
-
-
-def write_pieces(pieces: Iterable[str], path: str) -> None:
-    """Write text as UTF-8, to standard output if `path` is ``"-"``."""
+def stdin_is_dry() -> bool:
+    """Whether reading standard input would wait. Its writer may be waiting for an answer."""
     try:
-        if path == "-":
-            _print(pieces)
-        else:
-            _save(pieces, path)
-    except UnicodeEncodeError as error:
-        name, character = output_name(path), error.object[error.start]
-        raise InputError(f"{name}: UTF-8 cannot hold the lone surrogate {character!r}") from None
-
-
-def _print(pieces: Iterable[str]) -> None:
-    if not hasattr(sys.stdout, "buffer"):  # a notebook, or output redirected to a string
-        sys.stdout.writelines(pieces)
-        return
-    sys.stdout.flush()
-    file, interactive = sys.stdout.buffer, sys.stdout.isatty()
-    for piece in pieces:
-        file.write(piece.encode())
-        if interactive:
-            file.flush()
-    file.flush()
-
-
-def _save(pieces: Iterable[str], path: str) -> None:
-    with atomic_write(path) as file, ExitStack() as stack:
-        if path.lower().endswith(".gz"):
-            # No name and no time in the header, so that equal text gives equal bytes.
-            packed = gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0)
-            file = stack.enter_context(io.BufferedWriter(packed, CHUNK_SIZE))
-        file.writelines(map(str.encode, pieces))
+        return not select.select([sys.stdin], [], [], 0)[0]
+    except (OSError, TypeError, ValueError):  # it is no descriptor, or this is Windows
+        return bool(sys.stdin and not sys.stdin.closed and sys.stdin.isatty())

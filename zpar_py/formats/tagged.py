@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain, repeat
+from itertools import repeat
 
 import numpy as np
 
@@ -31,8 +31,7 @@ _GROUP_END = re.compile(r"(.+/[A-Za-z0-9]+)((?:\]/?[A-Za-z]+)+)")
 
 def read(file: Lines) -> Iterator[Sentence]:
     """One sentence for each line, with the tags in `xpos`."""
-    separator, parts = _find_separator(file)
-    for part in parts:
+    for part, separator in _with_separators(file):
         yield from _read(part, separator)
 
 
@@ -48,6 +47,8 @@ def _read(file: Lines, separator: str) -> Iterator[Sentence]:
             yield Sentence([], _source=source)
             continue
         words, _, tags = zip(*map(str.rpartition, tokens, repeat(separator)))
+        if not all(tags):
+            words, tags = zip(*map(_split, tokens, repeat(separator)))
         if not (all(words) and all(tags)):
             token = next(token for token in tokens if not _is_tagged(token, separator))
             yield file.refuse(number, f"expected word{separator}TAG, found {token[:60]!r}")
@@ -55,21 +56,36 @@ def _read(file: Lines, separator: str) -> Iterator[Sentence]:
         yield Sentence(list(words), xpos=given(list(tags)), _source=source)
 
 
+def _split(token: str, separator: str) -> tuple[str, str]:
+    """At the last separator that has something after it, so that the separator can be a tag."""
+    word, _, tag = token[:-1].rpartition(separator)
+    is_tag = not (tag and token.endswith(separator))
+    return word, tag + token[-1] if is_tag else ""
+
+
 def _is_tagged(token: str, separator: str) -> bool:
-    return 0 < token.rfind(separator) < len(token) - 1
+    return all(_split(token, separator))
 
 
-def _find_separator(file: Lines) -> tuple[str, Iterator[Part]]:
-    """The separator that suits more tokens of the first line that tells, and all the lines."""
-    parts, seen = file.parts(), []
-    for part in parts:
-        seen.append(part)
-        for number, line in part.numbered():
-            tokens = [] if line is SPOILED else split_words(line)
-            suited = [sum(_is_tagged(token, mark) for token in tokens) for mark in SEPARATORS]
-            if suited[0] != suited[1] or suited[0] < len(tokens) or number == MAX_LOOK_AHEAD:
-                return SEPARATORS[suited.index(max(suited))], chain(seen, parts)
-    return SEPARATORS[0], iter(seen)
+def _with_separators(file: Lines) -> Iterator[tuple[Part, str]]:
+    """The separator is the one that suits more tokens of the first line that tells."""
+    separator, held = None, []
+    for part in file.parts():
+        separator = separator or _separator_in(part)
+        held.append(part)
+        if separator or file.pauses_after(file.n_lines):
+            yield from zip(held, repeat(separator or SEPARATORS[0]))
+            held = []
+    yield from zip(held, repeat(SEPARATORS[0]))
+
+
+def _separator_in(part: Part) -> str | None:
+    for number, line in part.numbered():
+        tokens = [] if line is SPOILED else split_words(line)
+        suited = [sum(_is_tagged(token, mark) for token in tokens) for mark in SEPARATORS]
+        if suited[0] != suited[1] or suited[0] < len(tokens) or number == MAX_LOOK_AHEAD:
+            return SEPARATORS[suited.index(max(suited))]
+    return None
 
 
 def _ungroup(tokens: list[str]) -> None:
@@ -86,8 +102,7 @@ def _ungroup(tokens: list[str]) -> None:
 
 
 def read_batches(file: Lines, backend: str) -> Iterator[Batch | list[Sentence]]:
-    separator, parts = _find_separator(file)
-    for part in parts:
+    for part, separator in _with_separators(file):
         sentences = part.reader(partial(_read, separator=separator))
         if found := _columns(part.text(), separator):
             words, bounds, tags = found
@@ -125,7 +140,7 @@ def _line(sentence: Sentence) -> str:
     tokens = list(map(separator.join, zip(sentence.words, tags)))
     if separator in "".join(tags) or not (all(tags) and all(sentence.words)):
         for word, tag, token in zip(sentence.words, tags, tokens):
-            if separator in tag or not (word and tag):
+            if (separator in tag and tag != separator) or not (word and tag):
                 raise cannot_hold(sentence, "tagged", token)
     return join_words(sentence, "tagged", tokens)
 

@@ -3,30 +3,45 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import repeat
+from itertools import chain, repeat
 
 from zpar_py.data import layers
 from zpar_py.data.batch import Batch
 from zpar_py.data.sentence import MAX_LINE_LENGTH, WHITESPACE, Sentence, Source, tokens
 from zpar_py.data.strings import Strings
 from zpar_py.data.unicode import is_unspaced
+from zpar_py.errors import warn
 from zpar_py.formats.columns import cannot_hold
 from zpar_py.formats.format import Format
-from zpar_py.formats.streams import SPOILED, Lines
+from zpar_py.formats.streams import SPOILED, Lines, Part
 
 
 def read(file: Lines) -> Iterator[Sentence]:
     """Each line, untouched, as the text of a sentence that has no words yet."""
-    for number, line in file.numbered():
+    return chain.from_iterable(map(_read, _parts(file)))
+
+
+def _read(part: Lines) -> Iterator[Sentence]:
+    for number, line in part.numbered():
         if line is SPOILED:
-            yield file.refuse(number)
+            yield part.refuse(number)
         else:
-            yield Sentence([], text=line, _source=Source(file.name, number, "text"))
+            yield Sentence([], text=line, _source=Source(part.name, number, "text"))
+
+
+def _parts(file: Lines) -> Iterator[Part]:
+    """Raw text may hold a stray CR. A new line there would shift all the lines after it."""
+    file.takes_cr, has_warned = True, False
+    for part in file.parts():
+        if not has_warned and "\r" in part.text():
+            has_warned, number = True, next(n for n, line in part.numbered() if "\r" in line)
+            warn(str(file.fault(number, "a CR alone ends a sentence, but not the line")))
+        yield part
 
 
 def read_batches(file: Lines, backend: str) -> Iterator[Batch | list[Sentence]]:
-    for part in file.parts():
-        texts, sentences = Strings.of(part.lines), part.reader(read)
+    for part in _parts(file):
+        texts, sentences = Strings.of(part.lines), part.reader(_read)
         yield sentences() if SPOILED in texts.text else Batch.of_texts(texts, sentences)
 
 

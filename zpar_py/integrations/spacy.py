@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import groupby, pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,17 +12,20 @@ from typing import Any, TypeVar
 import numpy as np
 from spacy.attrs import DEP, HEAD
 from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
-from spacy.tokens import Doc, Token
+from spacy.tokens import Doc, Span, Token
 from spacy.util import minibatch
 from spacy.vocab import Vocab
 
 import zpar_py
 from zpar_py.data.layers import TAG_COLUMNS
+from zpar_py.data.noun_chunks import noun_chunks
 from zpar_py.data.sentence import BLANK, Sentence
 from zpar_py.errors import InputError
 from zpar_py.model.model import Model
 
+PARSED = "zpar_py_parsed"  # in `Doc.user_data`
 Holder = TypeVar("Holder", bound="_ModelHolder")
+Found = list[tuple[list[Token], Sentence]]  # the tokens of each sentence, and what we make of them
 
 
 class _ModelHolder:
@@ -48,9 +52,9 @@ class _ModelHolder:
         """Such a model must be told to keep the words that it is given."""
         return not self.annotator._stages[-1].task.reads
 
-    def tokenise(self, text: str) -> list[Sentence]:
+    def tokenise(self, texts: list[str]) -> Iterator[list[Sentence]]:
         wanted = [name for name in ("words", "sentences") if name in self.annotator.layers]
-        return self.annotator(text, only=wanted)
+        return self.annotator.pipe(texts, only=wanted)
 
     def to_disk(self, path: str | Path, **_: Any) -> None:
         self.annotator.save(path)
@@ -78,11 +82,17 @@ class Tokenizer(_ModelHolder):
         self.vocab = vocab
 
     def __call__(self, text: str) -> Doc:
+        return next(self.pipe([text]))
+
+    def pipe(self, texts: Iterable[str], batch_size: int = 1000) -> Iterator[Doc]:
         if not self.finds_words:
             raise InputError(
                 f"a tokenizer needs a model that finds words, not {self.annotator.task}"
             )
-        sentences = self.tokenise(text)
+        for batch in minibatch(texts, batch_size):
+            yield from map(self._doc, batch, self.tokenise(batch))
+
+    def _doc(self, text: str, sentences: list[Sentence]) -> Doc:
         # The words of a token that they do not spell share its span, and stay one token here.
         spans = [span for s in sentences for span, _ in groupby(s.offsets or ())]
         firsts = {(s.offsets or [])[0][0] for s in sentences[1:]}
@@ -102,33 +112,42 @@ class Tokenizer(_ModelHolder):
 
 
 class Component(_ModelHolder):
-    """Tags and parses a Doc's own tokens, within its sentences if it has any."""
+    """Tags and parses a Doc's own tokens, within the sentence boundaries that it has."""
+
+    def __init__(self, vocab: Vocab, name: str, dictionary: str | None) -> None:
+        super().__init__(name, dictionary)
+        # A Doc that comes back from another process, or from bytes, asks its vocabulary.
+        own = vocab.get_noun_chunks
+        vocab.get_noun_chunks = partial(_either_chunks, own) if own else noun_chunks_of
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
 
     def pipe(self, stream: Iterable[Doc], batch_size: int = 128) -> Iterator[Doc]:
-        if not {*TAG_COLUMNS, "lemmas", "heads"}.intersection(self.annotator.layers):
+        layers = self.annotator.layers
+        if not {*TAG_COLUMNS, "lemmas", "heads", "entities"}.intersection(layers):
             raise InputError(f"the component needs a tagger or a parser, not {self.annotator.task}")
         for docs in minibatch(stream, batch_size):
-            groups = [self._sentences(doc) for doc in docs]
+            groups = list(map(_sentences, docs, self._starts(docs)))
             inputs = [self._input(tokens) for group in groups for tokens in group]
             results = self.annotator.pipe(inputs, keep=self.tags_in_finding_words)
             for doc, group in zip(docs, groups):
-                _annotate(doc, [(tokens, next(results)[0]) for tokens in group])
+                found = [(tokens, next(results)[0]) for tokens in group]
+                _set_tags(doc, found, layers)
+                if "entities" in layers:
+                    _set_entities(doc, found)
+                if "heads" in layers and found:
+                    _set_arcs(doc, found)
+                    doc.user_data[PARSED] = True
                 yield doc
 
-    def _sentences(self, doc: Doc) -> list[list[Token]]:
-        if doc.has_annotation("SENT_START"):
-            firsts = {span.start for span in doc.sents}
-            return _cut([t for t in doc if t.text.strip()], firsts)
-        tokens = [token for token in doc if not token.is_space]
-        starts = (
-            {s.start for s in self.tokenise(doc.text)}
-            if "sentences" in self.annotator.layers
-            else ()
-        )
-        return _cut(tokens, {token.i for token in tokens if token.idx in starts})
+    def _starts(self, docs: list[Doc]) -> Iterator[set[int]]:
+        """For each Doc that is not fully split, the characters at which our sentences start."""
+        splits = "sentences" in self.annotator.layers
+        are_split = (doc.has_annotation("SENT_START", require_complete=True) for doc in docs)
+        texts = ["" if is_split else doc.text for doc, is_split in zip(docs, are_split)]
+        for sentences in self.tokenise(texts) if splits else [[]] * len(docs):
+            yield {sentence.start for sentence in sentences}
 
     def _input(self, tokens: list[Token]) -> Sentence:
         sentence = Sentence([token.text for token in tokens])
@@ -140,17 +159,30 @@ class Component(_ModelHolder):
         return sentence
 
 
-def _cut(tokens: list[Token], firsts: set[int]) -> list[list[Token]]:
-    """The tokens in sentences. A sentence may begin at whitespace, which is not among them."""
+def _sentences(doc: Doc, starts: set[int]) -> list[list[Token]]:
+    """The tokens but for whitespace. What a token says of itself goes before our `starts`."""
     sentences: list[list[Token]] = []
-    for token in tokens:
-        if not sentences or not firsts.isdisjoint(range(sentences[-1][-1].i + 1, token.i + 1)):
-            sentences.append([])
-        sentences[-1].append(token)
+    is_due = True
+    for token in doc:
+        is_due |= token.idx in starts if token.is_sent_start is None else token.is_sent_start
+        if token.text.strip():
+            if is_due:
+                sentences.append([])
+            sentences[-1].append(token)
+            is_due = False
     return sentences
 
 
-def _annotate(doc: Doc, results: list[tuple[list[Token], Sentence]]) -> None:
+def _set_tags(doc: Doc, results: Found, layers: list[str]) -> None:
+    for token in (token for token in doc if not token.text.strip()):  # as spaCy's own models do
+        if "upos" in layers:
+            token.pos_ = "SPACE"
+        if "upos" in layers or "xpos" in layers:
+            token.tag_ = "_SP"
+        if "feats" in layers:
+            token.set_morph("")
+        if "lemmas" in layers:
+            token.lemma_ = token.text
     for tokens, sentence in results:
         for token, tag in zip(tokens, sentence.upos or ()):
             token.pos_ = tag if tag in UNIVERSAL_TAGS else "X"
@@ -160,9 +192,20 @@ def _annotate(doc: Doc, results: list[tuple[list[Token], Sentence]]) -> None:
             token.set_morph(features)
         for token, lemma in zip(tokens, sentence.lemmas or ()):
             token.lemma_ = lemma
-    if not (results and results[0][1].heads):
-        return
-    # Whitespace hangs from the token before it, or at the start from the first word.
+
+
+def _set_entities(doc: Doc, results: Found) -> None:
+    """Those that an earlier component has found stay, and no new one overlaps them."""
+    spans = [
+        Span(doc, tokens[first].i, tokens[stop - 1].i + 1, label)
+        for tokens, sentence in results
+        for label, first, stop in sentence.entities or ()
+    ]
+    doc.set_ents([*doc.ents, *(span for span in spans if not any(t.ent_type for t in span))])
+
+
+def _set_arcs(doc: Doc, results: Found) -> None:
+    """Whitespace hangs from the token before it, or at the start from the first word."""
     first = results[0][0][0].i
     heads = [first - i if i < first else -1 for i in range(len(doc))]
     labels = ["dep"] * len(doc)
@@ -172,3 +215,20 @@ def _annotate(doc: Doc, results: list[tuple[list[Token], Sentence]]) -> None:
             labels[token.i] = label if head else "ROOT"
     hashes = np.array([doc.vocab.strings.add(label) for label in labels], np.uint64)
     doc.from_array([HEAD, DEP], np.column_stack([np.array(heads).astype(np.uint64), hashes]))
+
+
+def noun_chunks_of(part: Doc | Span) -> Iterator[tuple[int, int, int]]:
+    """As spaCy wants them for `noun_chunks`. Its own rules are for other labels than ours."""
+    doc = part.doc
+    if not doc.has_annotation("DEP"):
+        raise InputError("noun_chunks needs a parse, and the Doc has none")
+    tags = [token.pos_ or token.tag_ for token in doc]
+    heads = [0 if token.head == token else token.head.i + 1 for token in doc]
+    start, end = (part.start, part.end) if isinstance(part, Span) else (0, len(doc))
+    for first, stop in noun_chunks(tags, heads, [token.dep_ for token in doc]):
+        if start <= first and stop <= end:
+            yield first, stop, doc.vocab.strings.add("NP")
+
+
+def _either_chunks(languages_own: Any, part: Doc | Span) -> Iterator[tuple[int, int, int]]:
+    return (noun_chunks_of if part.doc.user_data.get(PARSED) else languages_own)(part)

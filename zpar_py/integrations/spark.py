@@ -2,27 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import pickle
+import zlib
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyspark.sql import DataFrame
-from pyspark.sql.types import ArrayType, IntegerType, StringType, StructField, StructType
+from pyspark.sql.pandas.types import from_arrow_type
+from pyspark.sql.types import StringType, StructField, StructType
 
-from zpar_py.data.sentence import Sentence
+from zpar_py.data.arrays import bounds_of
+from zpar_py.data.sentence import iob2
 from zpar_py.errors import InputError
 from zpar_py.files import StrPath
-from zpar_py.model.loading import load
+from zpar_py.formats.tables.annotated import Annotated
+from zpar_py.formats.tables.arrow import array_of, type_of
+from zpar_py.model.frames import annotate_texts
+from zpar_py.model.loading import as_model, load, path_of
 from zpar_py.model.model import Model
 
 __all__ = ["annotate"]
 
-_INTEGERS = ("start", "end", "sentence", "head")
-_FIELDS = ("word", "start", "end", "sentence", "upos", "xpos", "feats", "head", "label")
-_SPARK_TYPE = ArrayType(
-    StructType([StructField(n, IntegerType() if n in _INTEGERS else StringType()) for n in _FIELDS])
-)
-_WORD_TYPE = pa.struct([(n, pa.int32() if n in _INTEGERS else pa.string()) for n in _FIELDS])
+_WORD = {"word": str, "start": int, "end": int, "sentence": int, "upos": str, "xpos": str}
+_WORD |= {"feats": str, "head": int, "label": str, "lemma": str, "entity": str}
+_LAYER_OF = {"word": "words", "label": "labels", "lemma": "lemmas"}
 
 
 def annotate(
@@ -38,7 +45,7 @@ def annotate(
     ----------
     frame : pyspark.sql.DataFrame
     model : Model, str or path-like
-        Or what `load` takes. It is broadcast once; the workers need zpar_py, but not the file.
+        Or what `load` takes. The workers need zpar_py, but not the file.
     column, output : str
         The names of the text column and of the new one.
     **options
@@ -48,36 +55,72 @@ def annotate(
     -------
     pyspark.sql.DataFrame
         A word has ``word``, its ``start`` and ``end`` in code points, the number of its
-        ``sentence`` from 0, ``upos``, ``xpos``, ``feats``, ``head`` (from 1 within the sentence)
-        and ``label``. What the model does not predict is null. Null text gives null, and blank
-        text an empty array.
+        ``sentence`` from 0, ``upos``, ``xpos``, ``feats``, ``head`` (from 1 within the sentence),
+        ``label``, ``lemma`` and ``entity`` (an IOB2 tag). What the model does not predict is null.
+        Null text gives null, and blank text an empty array.
     """
     if column not in frame.columns or not isinstance(frame.schema[column].dataType, StringType):
         raise InputError(f"the frame has no string column {column!r}")
     if output in frame.columns:
         raise InputError(f"the frame already has a column {output!r}; name another with output=")
-    model = model if isinstance(model, Model) else load(model)
-    model.pipe([], **options)  # a wrong option fails here, and not in a worker
-    shared = frame.sparkSession.sparkContext.broadcast(model)
+    opened, threads = as_model(model), options.pop("threads", 1)
+    opened.pipe([], threads=threads, **options)  # a wrong option fails here, and not in a worker
+    # The model travels inside the function, as Spark Connect has no broadcast variables.
+    is_embedded = isinstance(model, str) and path_of(model) != model
+    get_model: Callable[[], Model] = partial(
+        _unpacked, model if is_embedded else zlib.compress(pickle.dumps(opened), 1)
+    )
 
     def annotate_batches(batches: Any) -> Iterator[pa.RecordBatch]:
+        run = get_model()._run(**options)
         for batch in batches:
-            texts = batch.column(column).to_pylist()
-            results = shared.value.pipe([text or "" for text in texts], **options)
-            words = [None if text is None else _words(r) for text, r in zip(texts, results)]
-            arrays = [*batch.columns, pa.array(words, pa.list_(_WORD_TYPE))]
-            yield pa.RecordBatch.from_arrays(arrays, [*batch.schema.names, output])
+            found = annotate_texts(run, batch.column(column).to_pylist(), column, threads)
+            yield batch.append_column(output, pa.concat_arrays(list(map(_words, found))))
 
-    schema = StructType([*frame.schema.fields, StructField(output, _SPARK_TYPE)])
-    return frame.mapInArrow(annotate_batches, schema)
+    words = StructField(output, from_arrow_type(type_of([_WORD])))
+    return frame.mapInArrow(annotate_batches, StructType([*frame.schema.fields, words]))
 
 
-def _words(sentences: list[Sentence]) -> list[tuple[Any, ...]]:
-    words = []
-    for number, s in enumerate(sentences):
-        columns = (
-            column or [None] * len(s) for column in (s.upos, s.xpos, s.feats, s.heads, s.labels)
-        )
-        for word, span, *annotation in zip(s.words, s.offsets or (), *columns):
-            words.append((word, *span, number, *annotation))
-    return words
+@lru_cache(1)
+def _unpacked(model: str | bytes) -> Model:
+    """A worker keeps its model from one task to the next."""
+    return load(model) if isinstance(model, str) else pickle.loads(zlib.decompress(model))
+
+
+def _words(batch: Annotated) -> pa.Array:
+    """Turn a list for each layer into one list of words."""
+    lists = {name: array_of(batch, name) for name in batch.fields if name != "error"}
+    flat = {name: values.flatten() for name, values in lists.items()}
+    sizes = pc.list_value_length(lists["words"]).fill_null(0).to_numpy()
+    n_words, parts = (
+        len(flat["words"]),
+        {name: flat.get(_LAYER_OF.get(name, name)) for name in _WORD},
+    )
+    if len(flat["offsets"]) == n_words:  # a model that reorders words gives none
+        parts["start"], parts["end"] = _pairs(flat["offsets"])
+
+    numbers, firsts = np.zeros((2, n_words), np.int32)  # of each word's sentence
+    if "sentences" in lists:
+        starts, stops = _pairs(flat["sentences"])
+        places = np.arange(len(starts))
+        in_row = places - np.maximum.accumulate(np.where(starts == 0, places, 0))
+        numbers, firsts = in_row.repeat(stops - starts), starts.repeat(stops - starts)
+    parts["sentence"] = numbers
+    if "heads" in flat:
+        parts["head"] = pc.max_element_wise(pc.subtract(flat["heads"], firsts), 0)
+    if "entities" in flat:
+        rows = zip(batch.values("entities"), sizes.tolist())
+        parts["entity"] = [tag for spans, size in rows for tag in iob2(spans or (), size)]
+
+    types = {name: type_of(shape) for name, shape in _WORD.items()}
+    arrays = [
+        pa.nulls(n_words, types[name]) if part is None else pa.array(part, types[name])
+        for name, part in parts.items()
+    ]
+    words = pa.StructArray.from_arrays(arrays, list(_WORD))
+    is_null = pa.array(batch.is_missing("words"), pa.bool_())
+    return pa.ListArray.from_arrays(pa.array(bounds_of(sizes), pa.int32()), words, mask=is_null)
+
+
+def _pairs(pairs: pa.Array) -> Any:
+    return pairs.flatten().to_numpy().reshape(-1, 2).T

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Collection, Container, Iterable, Iterator
 from itertools import chain, islice
 
 from zpar_py.data import layers
 from zpar_py.data.layers import Layer
 from zpar_py.data.sentence import Result, Sentence, tokens
+from zpar_py.errors import InputError
 from zpar_py.metrics.generation import CompressionScorer, OrderScorer
 from zpar_py.metrics.phrases import BracketScorer, DerivationScorer
 from zpar_py.metrics.scorer import Passage, Scorer, with_content
@@ -59,6 +61,8 @@ def evaluate(
     InputError
         If the texts differ or are empty, or if heads form a cycle.
     """
+    if isinstance(vocabulary, str | os.PathLike):
+        raise InputError(f"vocabulary takes a set of words, and not the name {vocabulary!s}")
     scorer, passages = scorer_for(gold, predicted, punctuation, vocabulary)
     return scorer.score(passages)
 
@@ -76,13 +80,16 @@ def scorer_for(
     scorer: Scorer = WordScorer(punctuation, vocabulary)
     if pairs and (ours[0].kept or ours[0].compressed is not None):
         scorer = CompressionScorer()
-    elif pairs and ours[0].tree and theirs[0].tree:
+    elif pairs and ours[0].tree is not None and theirs[0].tree is not None:
         scorer = DerivationScorer() if ours[0].categories else BracketScorer()
     elif all(sorted(a.words) == sorted(b.words) for a, b in pairs) and any(
         _spelling(a) != _spelling(b) for a, b in pairs
     ):
         scorer = OrderScorer()
-    return scorer, scorer.passages(chain(ours, sides[0]), chain(theirs, sides[1]))
+    both: list[Iterator[Sentence]] = [chain(ours, sides[0]), chain(theirs, sides[1])]
+    if not isinstance(scorer, BracketScorer):
+        both = [(sentence for sentence in side if sentence.tree != []) for side in both]
+    return scorer, scorer.passages(*both)
 
 
 def _spelling(sentence: Sentence) -> str:

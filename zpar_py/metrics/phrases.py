@@ -12,7 +12,14 @@ from zpar_py.data.grammar.dependencies import dependencies
 from zpar_py.data.sentence import BLANK, Sentence, checked_tree, locate
 from zpar_py.data.spelling import unescaped
 from zpar_py.errors import InputError
-from zpar_py.metrics.scorer import Counts, Passage, Scorer, length_bin, precision_recall_f1
+from zpar_py.metrics.scorer import (
+    Counts,
+    Passage,
+    Scorer,
+    is_failed_parse,
+    length_bin,
+    precision_recall_f1,
+)
 
 # EVALB's COLLINS.prm: these words are not there, and these two labels are one.
 IGNORED_TAGS = frozenset([",", ":", "``", "''", "."])
@@ -44,10 +51,19 @@ class _TreeScorer(Scorer):
 
 
 class BracketScorer(_TreeScorer):
-    """Labelled brackets. The gold tags say what is punctuation, so no sentence is ever skipped."""
+    """Labelled brackets. The gold tags say what is punctuation. A failed parse is skipped."""
+
+    def match(self, ours: Sentence, theirs: Sentence) -> bool:
+        return is_failed_parse(ours) or is_failed_parse(theirs) or super().match(ours, theirs)
+
+    def scores(self) -> dict[str, float]:
+        return super().scores() | ({"n_skipped": self.n["skipped"]} if self.n["skipped"] else {})
 
     def add(self, gold: Passage, predicted: Passage) -> None:
         (ours,), (theirs,) = gold, predicted
+        if is_failed_parse(ours) or is_failed_parse(theirs):
+            self.n.update(skipped=1)
+            return
         tags = ours.tags or [BLANK] * len(ours)
         counted = [tag not in IGNORED_TAGS for tag in tags]
         places = list(accumulate(counted, initial=0))

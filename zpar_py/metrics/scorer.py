@@ -7,7 +7,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
-from zpar_py.data.sentence import Result, Sentence, check_layers, flatten, locate
+from zpar_py.data.phrases import LEAF
+from zpar_py.data.sentence import BLANK, Result, Sentence, check_layers, flatten, locate
 from zpar_py.data.trees import check_tree
 from zpar_py.errors import InputError
 
@@ -39,9 +40,12 @@ class Scorer(ABC):
                 raise InputError(
                     f"the {side} side ends, but {locate(theirs if ours is None else ours)} goes on"
                 )
-            if self.text_of(ours) != self.text_of(theirs):
+            if not self.match(ours, theirs):
                 raise InputError(f"the texts differ: {locate(ours)} and {locate(theirs)}")
             yield [ours], [theirs]
+
+    def match(self, ours: Sentence, theirs: Sentence) -> bool:
+        return self.text_of(ours) == self.text_of(theirs)
 
     def text_of(self, sentence: Sentence) -> object:
         return sentence.words
@@ -84,9 +88,14 @@ def precision_recall_f1(names: Iterable[str], n_gold: int, n_found: int, n_right
     )
 
 
+def is_failed_parse(sentence: Sentence) -> bool:
+    """Whether it stands for a tree that a parser could not make, or that `run` skipped."""
+    return sentence.tree == [] or (sentence.tree == [LEAF] and sentence.words == [BLANK])
+
+
 def with_content(results: Iterable[Result]) -> Iterator[Sentence]:
     for sentence in flatten(results):
-        if sentence.words or sentence.compressed is not None:
+        if sentence.tree == [] or sentence.words or sentence.compressed is not None:
             check_layers(sentence)
             check_tree(sentence)
             yield sentence

@@ -8,23 +8,29 @@ from typing import TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
+# Whether the next item would have to be waited for. Results are then not held back for it.
+IsDry = Callable[[], bool]
 
 
-def batches(items: Iterable[T], size_of: Callable[[T], int], limit: int) -> Iterator[list[T]]:
+def batches(
+    items: Iterable[T], size_of: Callable[[T], int], limit: int, is_dry: IsDry | None = None
+) -> Iterator[list[T]]:
     """Batches that start with one item and grow to `limit`, so the first result comes at once."""
     batch: list[T] = []
     size = wanted = 0
     for item in items:
         batch.append(item)
         size += size_of(item)
-        if size >= wanted:
+        if size >= wanted or (is_dry and is_dry()):
             yield batch
             batch, size, wanted = [], 0, min(8 * size, limit)
     if batch:
         yield batch
 
 
-def map_in_order(function: Callable[[T], R], items: Iterable[T], threads: int) -> Iterator[R]:
+def map_in_order(
+    function: Callable[[T], R], items: Iterable[T], threads: int, is_dry: IsDry | None = None
+) -> Iterator[R]:
     if threads == 1:
         yield from map(function, items)
         return
@@ -36,7 +42,7 @@ def map_in_order(function: Callable[[T], R], items: Iterable[T], threads: int) -
     try:
         for item in items:
             pending.append(pool.submit(function, item))
-            if len(pending) > 2 * threads:
+            while len(pending) > 2 * threads or (pending and is_dry and is_dry()):
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()

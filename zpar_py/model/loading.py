@@ -40,8 +40,7 @@ def load(model: StrPath, *, backend: str = "cython", system: type[System] | None
     BackendError
         If the compiled backend is asked for and was not built, or a neural model lacks PyTorch.
     """
-    embedded = {path.stem: path for path in PRETRAINED.glob("*.zpar")}
-    path = embedded.get(model, model) if isinstance(model, str) else os.fspath(model)
+    path = path_of(model)
     check_choice("backend", backend, BACKENDS)
     with modelfile.reading(path):
         header, weights = modelfile.read(path)
@@ -52,9 +51,20 @@ def load(model: StrPath, *, backend: str = "cython", system: type[System] | None
         return assemble(header, weights, backend if any(are_compiled) else "numpy", system)
 
 
+def path_of(model: StrPath) -> StrPath:
+    embedded = {path.stem: path for path in PRETRAINED.glob("*.zpar")}
+    return embedded.get(model, model) if isinstance(model, str) else os.fspath(model)
+
+
+def as_model(model: Model | StrPath, backend: str = "cython") -> Model:
+    """The model itself, or the one that `load` opens."""
+    return model if isinstance(model, Model) else load(model, backend=backend)
+
+
 def _check_header(header: dict[str, Any]) -> None:
     check_type(header["task"], str, "the task")
     check_type(header["dictionary"], dict[str, str] | None, "the dictionary")
+    check_type(header.get("splits", {}), dict[str, list[str]], "the dictionary")
     check_type(header["about"]["preset"], str, "the preset")
     if not header["stages"]:
         raise ValueError("there are no stages")

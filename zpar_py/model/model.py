@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from functools import cached_property
-from itertools import chain
-from typing import Any
+from typing import Any, TypeVar
 
 from zpar_py.data import layers
 from zpar_py.data.constraints import Constraints
 from zpar_py.data.folding import folding_of
 from zpar_py.data.layers import Layer
-from zpar_py.data.sentence import BLANK, Sentence
-from zpar_py.data.wordlists.dictionary import Dictionary, entries_of
+from zpar_py.data.sentence import Sentence, many
+from zpar_py.data.wordlists.dictionary import Dictionary
 from zpar_py.data.wordlists.lexicon import Lexicon
 from zpar_py.engine.backends import get_backend
 from zpar_py.engine.packed import Packed
@@ -23,13 +21,12 @@ from zpar_py.engine.system import System
 from zpar_py.engine.weights import Weights
 from zpar_py.errors import InputError, OnError
 from zpar_py.files import StrPath
-from zpar_py.formats.registry import lines_of
-from zpar_py.model import batching, modelfile, template_files
+from zpar_py.model import modelfile, template_files
 from zpar_py.model.run import Input, Run, stages_for
 from zpar_py.model.stage import Stage
 from zpar_py.tasks.registry import RECIPES, TASKS
 
-BATCH_SIZE = 8_000  # words, or a quarter as many as there are characters
+Frame = TypeVar("Frame")
 
 
 class Model:
@@ -118,7 +115,7 @@ class Model:
             Fill `Sentence.confidence`. In a pipeline, this and `nbest` are about the last stage.
         on_error : callable, optional
             Is given each InputError, which then stops nothing. The input's result is one empty
-            sentence with an `error`.
+            sentence with an `error`. None and NaN among the inputs are such errors.
         only : str or sequence of str, optional
             Some of `layers`, or a comma list of them. Only the stages that they need are run.
 
@@ -129,12 +126,40 @@ class Model:
         """
         if isinstance(inputs, str | Sentence):
             raise TypeError("pipe takes many inputs; call the model itself for one")
+        if hasattr(many(inputs), "columns"):
+            raise InputError("pipe takes one column of a table; annotate takes the table")
         check_threads(threads)
         choices = beam_size, rules, split_sentences, retag, keep, nbest, confidence, on_error, only
         run = self._run(*choices)
-        size = BATCH_SIZE // max(nbest or 0, 8) if nbest or confidence else BATCH_SIZE
-        batches = batching.batches(inputs, _size, size)
-        return chain.from_iterable(batching.map_in_order(run.__call__, batches, threads))
+        return run.pipe(inputs, threads)
+
+    def annotate(
+        self,
+        frame: Frame,
+        column: str = "text",
+        *,
+        into: str | None = None,
+        threads: int = 1,
+        **options: Any,
+    ) -> Frame:
+        """A table of the same kind, with one more column for each layer. See docs/tables.md.
+
+        Parameters
+        ----------
+        frame : pandas.DataFrame, polars.DataFrame, pyarrow.Table or pyarrow.RecordBatch
+            It is left as it is.
+        column : str
+            Holds each row's text, or a list of its words. A null there gives null in each layer.
+        into : str, optional
+            A prefix for the new columns: ``"nlp"`` gives ``nlp_words``.
+        threads : int
+        **options
+            The other options of `pipe`.
+        """
+        from zpar_py.model import frames
+
+        check_threads(threads)
+        return frames.annotate(self._run(**options), frame, column, into, threads)
 
     @cached_property
     def _usual_run(self) -> Run:
@@ -195,7 +220,8 @@ class Model:
         ----------
         entries : path, mapping or iterable of str
             A file, its lines, or words with their tags or None. A line is ``word``,
-            ``word<TAB>tag``, or jieba's ``word [frequency] [tag]``.
+            ``word<TAB>tag``, jieba's ``word [frequency] [tag]`` or HanLP's ``word tag frequency``.
+            A file may also be CSV.
         encoding : str
             The file's encoding.
 
@@ -207,14 +233,9 @@ class Model:
         bound = {layer for s in self._stages if s.task.can_keep for layer in s.task.writes}
         if bound.isdisjoint([layers.WORDS, *layers.TAGS]):
             raise InputError(f"a dictionary gives words and tags, and {self.task} predicts neither")
-        if isinstance(entries, str | os.PathLike):
-            lines = lines_of(entries, encoding)
-            dictionary = Dictionary.from_entries(entries_of(lines), f"{entries}, line")
-        elif isinstance(entries, Mapping):
-            pairs = ((i, word, entries[word] or BLANK) for i, word in enumerate(entries, 1))
-            dictionary = Dictionary.from_entries(pairs, "dictionary entry")
-        else:
-            dictionary = Dictionary.from_entries(entries_of(entries), "dictionary entry")
+        from zpar_py.model.dictionaries import dictionary_for
+
+        dictionary = dictionary_for(self._stages, entries, encoding)
         return Model(self.task, self._stages, self._about, dictionary)
 
     def info(self) -> dict[str, Any]:
@@ -254,7 +275,7 @@ class Model:
             "stages": stages,
             "lexicon": shared and shared.classes,
             "dictionary": self._dictionary and self._dictionary.tags,
-        }
+        } | ({"splits": splits} if (splits := self._dictionary and self._dictionary.splits) else {})
 
 
 def assemble(
@@ -286,17 +307,6 @@ def assemble(
 
             stage = NeuralStage.restore(stage, **facts["network"])
         stages.append(stage)
-    dictionary = Dictionary(header["dictionary"]) if header["dictionary"] else None
+    entries = header["dictionary"] or {}, header.get("splits")
+    dictionary = Dictionary(*entries) if any(entries) else None
     return Model(header["task"], stages, dict(header["about"]), dictionary)
-
-
-def _size(item: Input) -> int:
-    if isinstance(item, Sentence):
-        return 1 + (len(item.words) or len(item.text or "") // 4)
-    if isinstance(item, str):
-        return 1 + len(item) // 4
-    if isinstance(item, list | tuple):
-        return 1 + len(item)
-    raise InputError(
-        f"a model takes text, a list of words or a Sentence, not {type(item).__name__}"
-    )

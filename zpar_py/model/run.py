@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import compress
+from itertools import chain, compress
 from typing import NamedTuple
 
 import numpy as np
@@ -16,9 +16,10 @@ from zpar_py.data.constraints import Constraints
 from zpar_py.data.layers import Layer
 from zpar_py.data.sentence import Sentence, check_layers, copy, split_words, stand_in
 from zpar_py.errors import InputError, OnError
-from zpar_py.model import nbest, stale
+from zpar_py.model import batching, nbest, stale
 from zpar_py.model.stage import Stage
 
+BATCH_SIZE = 8_000  # words, or a quarter as many as there are characters
 Input = str | Sequence[str] | Sentence
 
 
@@ -51,6 +52,14 @@ class Run(NamedTuple):
         return [
             layer for t in tasks for layer in t.writes if layer in (*layers.TAGS, layers.LEMMAS)
         ]
+
+    def pipe(
+        self, inputs: Iterable[Input], threads: int, is_dry: batching.IsDry | None = None
+    ) -> Iterator[list[Sentence]]:
+        is_wide = self.n_best or self.confidence
+        size = BATCH_SIZE // max(self.n_best or 0, 8) if is_wide else BATCH_SIZE
+        batches = batching.batches(inputs, _size, size, is_dry)
+        return chain.from_iterable(batching.map_in_order(self.__call__, batches, threads, is_dry))
 
     def __call__(self, inputs: list[Input]) -> list[list[Sentence]]:
         try:
@@ -140,4 +149,18 @@ def as_sentence(item: Input) -> Sentence:
     if isinstance(item, Sentence):
         check_layers(item)
         return copy(item)
+    if not isinstance(item, list | tuple):
+        raise InputError(f"a model takes text, a list of words or a Sentence, not {item!r:.60}")
+    try:
+        "".join(item)  # the quickest check
+    except TypeError:
+        raise InputError(f"a list of words holds only strings, unlike {item!r:.60}") from None
     return Sentence(list(item))
+
+
+def _size(item: Input) -> int:
+    if isinstance(item, Sentence):
+        return 1 + (len(item.words) or len(item.text or "") // 4)
+    if isinstance(item, str):
+        return 1 + len(item) // 4
+    return 1 + (len(item) if isinstance(item, list | tuple) else 0)

@@ -56,6 +56,11 @@ class Recipe:
         """Those of the stages that learn from this corpus."""
         return self.stages[-1:] if self.tags == "optional" and not options.tags else self.stages
 
+    def check(self, sentence: Sentence) -> None:
+        """Raise the InputError with which a stage would refuse to learn from the sentence."""
+        for stage in self.stages:
+            stage.check_example(sentence)
+
     def material(
         self, stage: type[Task], corpus: list[Sentence], options: Options
     ) -> list[Sentence]:

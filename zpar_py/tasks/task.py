@@ -89,6 +89,11 @@ class Task(ABC):
     # Training.
 
     @classmethod
+    def check_example(cls, sentence: Sentence) -> None:
+        """Raise the InputError that this one sentence would cause in `prepare`, if any."""
+        return
+
+    @classmethod
     def is_taught_by(cls, corpus: list[Sentence]) -> bool:
         """Whether the corpus has any of the annotation that the task predicts."""
         return True

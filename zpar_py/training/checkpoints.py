@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import json
-import logging
 import zipfile
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -15,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from zpar_py.errors import InputError
+from zpar_py.errors import InputError, warn
 from zpar_py.files import StrPath, atomic_write
 
 _PATTERN = "stage-*.npz"
@@ -56,7 +55,7 @@ class Checkpoints:
         if not resume:
             remove(folder)
         elif not any(self.folder.glob(_PATTERN)):
-            logging.getLogger("zpar_py").warning(f"{folder}: no checkpoint; starting at epoch 1")
+            warn(f"{folder}: no checkpoint; starting at epoch 1")
 
     def next(self, settings: object, data: Iterable[NDArray[Any]]) -> Checkpoint:
         digest = hashlib.sha256(ascii(settings).encode())

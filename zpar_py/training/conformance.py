@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 import random
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -15,7 +14,7 @@ from zpar_py.data.sentence import Sentence, flatten, locate
 from zpar_py.engine.reference.beam import Beam, Item
 from zpar_py.engine.settings import SCALE, Search
 from zpar_py.engine.system import System
-from zpar_py.errors import InputError
+from zpar_py.errors import InputError, warn
 from zpar_py.model.stage import Stage
 from zpar_py.tasks.registry import TASKS
 from zpar_py.tasks.task import Options
@@ -49,7 +48,7 @@ def check_system(system: type[System], corpus: Iterable[Sentence | list[Sentence
     (stage,) = train(system, sentences[:20], epochs=1, quiet=True)._stages
     shortest = sorted(sentences, key=len)[:3]
     if skipped := [gold for gold in shortest if not matches_brute_force(stage, stage, gold)]:
-        logging.getLogger("zpar_py").warning(
+        warn(
             f"{system.__name__}: brute force was skipped on {len(skipped)} of the {len(shortest)} "
             f"shortest sentences, which have over {MAX_ITEMS:,} paths; to have the beam checked, "
             f"add a sentence of fewer than {len(skipped[0])} words"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -21,27 +22,42 @@ from zpar_py.data.sentence import (
     locate,
     split_words,
 )
+from zpar_py.data.wordlists.entries import entries_of
 from zpar_py.data.wordlists.lexicon import Lexicon
 from zpar_py.engine.settings import check_choice, names_in
-from zpar_py.errors import InputError
+from zpar_py.errors import InputError, OnError
+from zpar_py.files import StrPath
+from zpar_py.formats.corpora import read_corpus
+from zpar_py.formats.word_lists import WordList
 from zpar_py.model.model import Model
 from zpar_py.model.stage import Stage
 from zpar_py.tasks.recipe import Recipe
 from zpar_py.tasks.segment.abbreviations import is_abbreviation
 from zpar_py.tasks.task import Task
 
-Corpus = Iterable[Sentence | list[Sentence]]
+Corpus = Iterable[Sentence | list[Sentence]] | StrPath
 
 
-def sentences_of(corpus: Corpus, role: str, takes_raw_text: bool) -> list[Sentence]:
+def sentences_of(
+    corpus: Corpus, role: str, recipe: Recipe, takes_raw_text: bool, on_error: OnError | None
+) -> list[Sentence]:
     """Copies, which training may write into."""
+    if isinstance(corpus, str | os.PathLike):
+        corpus = read_corpus(os.fspath(corpus), recipe.formats.train, on_error=on_error)
     sentences = []
     for sentence in flatten(corpus):
-        if sentence.words or (takes_raw_text and split_words(sentence.text or "")):
-            check_layers(sentence)
-            sentences.append(_compact(sentence))
-        elif sentence.text and not sentence.text.isspace():
-            raise InputError(f"{locate(sentence)}: {role} data needs words, not raw text")
+        try:
+            if sentence.words or (takes_raw_text and split_words(sentence.text or "")):
+                check_layers(sentence)
+                if on_error:  # or else the stage that trips over it will say so
+                    recipe.check(sentence)
+                sentences.append(_compact(sentence))
+            elif sentence.text and not sentence.text.isspace():
+                raise InputError(f"{locate(sentence)}: {role} data needs words, not raw text")
+        except InputError as error:
+            if on_error is None:
+                raise
+            on_error(error)
     if not sentences:
         raise InputError(f"the {role} data holds no sentences")
     return sentences
@@ -128,14 +144,21 @@ def supplied_by(
 
 
 def word_lists(
-    entries: Iterable[str] | None, is_everyday: bool
+    given: StrPath | Iterable[str] | WordList | None, is_everyday: bool
 ) -> tuple[Lexicon | None, list[str]]:
     """The lexicon, and the abbreviations among its entries, as the model will read them."""
-    if entries is None:
+    if given is None:
         return None, []
+    if isinstance(given, str | os.PathLike):
+        given = WordList(os.fspath(given))
+    if isinstance(given, WordList):
+        entries = list(given.entries(has_phrases=False))
+    else:
+        entries = list(entries_of(given, has_phrases=False))
     if not is_everyday:
         return Lexicon.from_entries(entries), []
-    lines = [line for line in plain("\n".join(entries)).split("\n") if line.split()]
-    abbreviations = {word for line in lines if is_abbreviation(word := line.split()[0])}
-    others = [line for line in lines if line.split()[0] not in abbreviations]
-    return Lexicon.from_entries(others) if others or not lines else None, sorted(abbreviations)
+    words = plain("\n".join(entry.word for entry in entries)).split("\n")
+    entries = [entry._replace(word=word) for entry, word in zip(entries, words)]
+    abbreviations = {entry.word for entry in entries if is_abbreviation(entry.word)}
+    others = [entry for entry in entries if entry.word not in abbreviations]
+    return Lexicon.from_entries(others) if others or not entries else None, sorted(abbreviations)

@@ -11,11 +11,11 @@ from zpar_py.data.grammar import heads
 from zpar_py.engine.backends import get_backend
 from zpar_py.engine.settings import UPDATES, Search, check_choice, check_threads, names_in
 from zpar_py.engine.system import System
-from zpar_py.errors import InputError
+from zpar_py.errors import InputError, OnError
 from zpar_py.files import StrPath
 from zpar_py.formats.registry import lines_of
 from zpar_py.model import template_files
-from zpar_py.model.loading import load
+from zpar_py.model.loading import as_model, load
 from zpar_py.model.model import Model
 from zpar_py.model.stage import Stage
 from zpar_py.model.template_files import TemplateLines
@@ -53,20 +53,21 @@ def train(
     only: str | Sequence[str] | None = None,
     transitions: str | None = None,
     closed_tags: str | Sequence[str] | None = None,
-    lexicon: Iterable[str] | None = None,
+    lexicon: StrPath | Iterable[str] | None = None,
     templates: StrPath | None = None,
     head_rules: StrPath | None = None,
-    parser: Model | None = None,
+    parser: Model | StrPath | None = None,
     scorer: str | None = None,
     objective: str | None = None,
     error_states: bool = False,
     embeddings: StrPath | None = None,
-    init: Model | None = None,
+    init: Model | StrPath | None = None,
     checkpoint: StrPath | None = None,
     resume: bool = False,
     threads: int = 1,
     backend: str = "cython",
     quiet: bool = False,
+    on_error: OnError | None = None,
 ) -> Model:
     """Train a model.
 
@@ -78,8 +79,9 @@ def train(
         One of ``segment``, ``tag``, ``segtag``, ``lemma``, ``parse``, ``pipeline``,
         ``constituents``, ``ccg``, ``compress``, ``order`` and ``entities``; or a system of your
         own, which runs on the ``numpy`` backend.
-    corpus : iterable of Sentence
-    dev : iterable of Sentence, optional
+    corpus : iterable of Sentence, or path
+        A file is read as the command `train` reads it.
+    dev : iterable of Sentence, or path, optional
         Scored after each epoch, and the best epoch is kept. Without it, the last one is.
     preset : {"default", "paper", "fast"}, optional
         The best balance, the published model, or more speed for a little accuracy.
@@ -102,15 +104,15 @@ def train(
     closed_tags : str or sequence of str, optional
         For ``segtag``, tags that only words seen with them in training may have, such as those
         of particles. By default they are found from the corpus.
-    lexicon : iterable of str, optional
-        Entries of the form ``word [frequency] [tag]``, which templates can read, and which are
+    lexicon : path or iterable of str, optional
+        A file or its lines, laid out like a dictionary. Templates can read the entries, which are
         stored in the model. The presets of segmenters, taggers and ``entities`` do read them.
         A pipeline takes entries such as ``Prof.`` for abbreviations.
     templates : str or path-like, optional
-        A file like the text of `Model.templates`, in place of the preset's templates.
+        A text like that of `Model.templates`, or a file with one, in place of the preset's.
     head_rules : str or path-like, optional
         For ``constituents``, a file of rules that go before the built-in ones.
-    parser : Model, optional
+    parser : Model or path, optional
         For ``compress``, ``entities`` and your own system: a pipeline whose layers give features,
         and which becomes part of the model. For ``compress``, by default the embedded ``en``.
     scorer : {"sparse", "feedforward", "recurrent", "combined"}, optional
@@ -122,7 +124,7 @@ def train(
         Let local training see wrong states too.
     embeddings : str or path-like, optional
         Vectors of words or characters for a network to start from, in word2vec's text format.
-    init : Model, optional
+    init : Model or path, optional
         A model of the same task to fine-tune. Its preset, templates, tag columns and lexicon stay,
         and it gains any new tags and labels.
     checkpoint : str or path-like, optional
@@ -135,6 +137,8 @@ def train(
     backend : {"cython", "numpy"}
     quiet : bool
         Show no progress on standard error.
+    on_error : callable, optional
+        Is given the error of each bad sentence, which is then left out.
 
     Raises
     ------
@@ -147,6 +151,8 @@ def train(
     else:
         layers_predicted_by(task)
     recipe = RECIPES[task if isinstance(task, str) else "custom"]
+    parser = None if parser is None else as_model(parser, backend)
+    init = None if init is None else as_model(init, backend)
     if init is not None:
         _check_fine_tuning(
             init, recipe.name, preset, closed_tags or lexicon or head_rules or parser
@@ -173,8 +179,8 @@ def train(
     about: dict[str, Any] = {"preset": preset, "seed": seed}
     parser = _parser(recipe, parser, init, backend)
     finds_words = parser is not None and recipe.learns_from_raw_text
-    data = [sentences_of(corpus, "training", finds_words)]
-    data.append([] if dev is None else sentences_of(dev, "development", finds_words))
+    data = [sentences_of(corpus, "training", recipe, finds_words, on_error)]
+    data += [[] if dev is None else sentences_of(dev, "development", recipe, finds_words, on_error)]
     if parser:
         data = [annotated_by(parser, sentences, threads) for sentences in data]
         about["parser"] = _credits(parser)
@@ -254,6 +260,8 @@ def _credits(model: Model) -> dict[str, Any]:
 def _templates(
     path: StrPath | None, system: type[System] | None, stages: Sequence[str]
 ) -> dict[str, TemplateLines]:
+    if isinstance(path, str) and "\n" in path:
+        return template_files.parse(path.split("\n"), "templates", stages)
     if path is not None:
         return template_files.parse(lines_of(path), str(path), stages)
     if system is not None:

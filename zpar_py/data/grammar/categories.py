@@ -40,9 +40,10 @@ class Category(NamedTuple):
 
     @property
     def has_clause_feature(self) -> bool:
+        """``S[adj]`` is no clause: *very* modifies *big*, where *has* takes *gone*."""
         if self.result and self.argument:
             return self.result.has_clause_feature or self.argument.has_clause_feature
-        return self.name == "S" and self.feature not in ("", "X")
+        return self.name == "S" and self.feature not in ("", "X", "adj")
 
     @property
     def passes_head(self) -> bool:

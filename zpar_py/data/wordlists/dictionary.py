@@ -2,30 +2,32 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate
 
 import numpy as np
 
 from zpar_py.data import unicode
 from zpar_py.data.arrays import Flags, Ints
 from zpar_py.data.characters import FORBIDDEN, FORCED, Characters
-from zpar_py.data.sentence import BLANK, WHITESPACE, split_words
+from zpar_py.data.sentence import BLANK, split_words
+from zpar_py.data.strings import Strings
+from zpar_py.data.wordlists.entries import Entry
 from zpar_py.data.wordlists.matcher import Matcher
 from zpar_py.errors import InputError
 
 MAX_LENGTH = 1000  # of an entry
-Entry = tuple[int, str, str]  # its number, its word, and its tag or BLANK
 
-_JIEBA_TAG = re.compile("[a-z]{1,4}")
 _CONTINUES_CLUSTER = r"[\p{GCB=Extend}\p{GCB=ZWJ}\p{GCB=SpacingMark}]"
 
 
 class Dictionary:
-    """`tags` gives each word's tag, or BLANK."""
+    """`tags` gives each word's tag, or BLANK. `splits` divides strings that are not one word."""
 
-    def __init__(self, tags: dict[str, str]) -> None:
-        self.tags = tags
+    def __init__(self, tags: dict[str, str], splits: dict[str, list[str]] | None = None) -> None:
+        self.tags, self.splits = tags, splits or {}
+        if any("".join(words) != whole or not all(words) for whole, words in self.splits.items()):
+            raise ValueError("the words of a string do not spell it")
         self.matcher = Matcher(list(tags), folds=False)
         self.has_spaces = " " in "".join(tags)
         self.tag_names = sorted({BLANK, *tags.values()})
@@ -33,15 +35,35 @@ class Dictionary:
         self.tag_numbers = np.array([number[BLANK], *map(number.__getitem__, tags.values())])
 
     @classmethod
-    def from_entries(cls, entries: Iterable[Entry], place: str) -> Dictionary:
-        """`place`, before an entry's number, names it in an error."""
+    def from_entries(
+        cls, entries: Iterable[Entry], place: str, divide: Callable[[str], list[str]]
+    ) -> Dictionary:
+        """`place`, before an entry's number, names it in an error.
+
+        `divide` gives the words of a string that is not one. As in jieba, that is only for scripts
+        without spaces.
+        """
         tags: dict[str, str] = {}
-        for number, word, tag in entries:
+        denied: set[str] = set()
+        for number, word, tag, frequency, overrules in entries:
             known = tags.get(word, BLANK)
-            if cause := _fault(word, tag, known):
+            if cause := _fault(word, tag, BLANK if overrules else known):
                 raise InputError(f"{place} {number}: {word[:60]!r} {cause}")
-            tags[word] = tag if known == BLANK else known
-        return cls(tags)
+            tags[word] = known if tag == BLANK else tag
+            if frequency == 0:
+                del tags[word]
+                denied.add(word)
+        strings = (s for s in sorted(denied - tags.keys()) if unicode.is_unspaced(s))
+        splits = {string: divide(string) for string in strings if " " not in string}
+        return cls(tags, {string: words for string, words in splits.items() if len(words) > 1})
+
+    def cuts_within(self, words: Strings, firsts: Ints) -> Ints:
+        """The characters at which words of `splits` must be cut. `firsts` are where they start."""
+        cuts: list[int] = []
+        for word, first in zip(words.tolist(), firsts.tolist()):
+            if word in self.splits:
+                cuts += [first + end for end in accumulate(map(len, self.splits[word][:-1]))]
+        return np.array(cuts, np.int64)
 
     def impose(self, text: Characters, is_spaced: bool) -> None:
         """Make one word of each leftmost-longest match, and note it in ``text.entries``."""
@@ -73,29 +95,6 @@ class Dictionary:
         goes_on = np.arange(len(codes)) < len(codes) - 1
         for length, starts, found in self.matcher.matches_in(codes, goes_on, text.places):
             yield text.places.searchsorted(starts), text.places.searchsorted(starts + length), found
-
-
-def entries_of(lines: Iterable[str]) -> Iterator[Entry]:
-    """Read ``word``, ``word<TAB>tag`` and jieba's ``word [frequency] [tag]``."""
-    for number, line in enumerate(lines, 1):
-        line = line.strip(WHITESPACE)
-        fields = (
-            [f.strip(WHITESPACE) for f in line.split("\t")] if "\t" in line else split_words(line)
-        )
-        if not fields:
-            continue
-        numbers = [i for i, field in enumerate(fields) if i and field.isdecimal()]
-        if "\t" not in line and numbers and numbers[-1] >= len(fields) - 2:
-            fields[: numbers[-1]] = [" ".join(fields[: numbers[-1]])]  # all before the frequency
-        word, *rest = fields
-        has_frequency = bool(rest) and rest[0].isdecimal()
-        tags = [tag for tag in (rest[1:] if has_frequency else rest) if tag]
-        # Without a tab or a frequency, only jieba's own kind of line is not just two words.
-        is_tag = "\t" in line or has_frequency or not tags
-        is_tag = is_tag or (unicode.is_unspaced(word) and bool(_JIEBA_TAG.fullmatch(tags[0])))
-        if len(tags) > 1 or not is_tag:
-            word, tags = line, []
-        yield number, word, tags[0] if tags else BLANK
 
 
 def _fault(word: str, tag: str, known: str) -> str | None:

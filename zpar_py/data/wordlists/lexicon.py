@@ -10,11 +10,14 @@ import numpy as np
 
 from zpar_py.data.arrays import Ints
 from zpar_py.data.characters import Characters
+from zpar_py.data.sentence import BLANK
 from zpar_py.data.spelling import Spelling, hash_words
+from zpar_py.data.wordlists.entries import Entry
 from zpar_py.data.wordlists.matcher import Matcher
 
 MAX_LENGTH = 6  # features tell no longer matches apart by length
 N_EXACT = 4  # the lengths that have columns of their own
+_INNER_SPACE = "\xa0"  # how a space inside a word is stored
 
 
 class Lexicon:
@@ -30,12 +33,14 @@ class Lexicon:
         self.classes = classes  # of [band, tag, words between spaces], as the model file has them
 
     @classmethod
-    def from_entries(cls, entries: Iterable[str]) -> Lexicon:
-        """Read entries of the form ``word [frequency] [tag]``. A word's first entry counts."""
+    def from_entries(cls, entries: Iterable[Entry]) -> Lexicon:
+        """A word's last entry counts."""
         found: dict[str, tuple[int, str]] = {}
-        for word, *rest in filter(None, map(str.split, entries)):
-            frequency = int(rest.pop(0)[:18]) if rest and rest[0].isdecimal() else 0
-            found.setdefault(word, (1 + frequency.bit_length() // 2, " ".join(rest)))
+        for _, word, tag, frequency, _ in entries:
+            word = _INNER_SPACE.join(word.split())
+            found[word] = 1 + int(frequency or 0).bit_length() // 2, "" if tag == BLANK else tag
+            if frequency == 0 or not word:
+                del found[word]
         classes: dict[tuple[int, str], list[str]] = {}
         for word in sorted(found):
             classes.setdefault(found[word], []).append(word)
@@ -43,7 +48,7 @@ class Lexicon:
 
     @cached_property
     def _tables(self) -> tuple[Matcher, dict[str, Ints]]:
-        groups = [words.split(" ") for _, _, words in self.classes]
+        groups = [[w.replace(_INNER_SPACE, " ") for w in c[2].split(" ")] for c in self.classes]
         sizes = [1, *map(len, groups)]  # number 0 is any word that is not listed
         bands = np.array([0, *(band for band, _, _ in self.classes)], np.int64)
         tags = hash_words(["", *(f"={tag}" for _, tag, _ in self.classes)]).view(np.int64)

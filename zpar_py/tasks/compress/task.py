@@ -28,10 +28,14 @@ class Compress(WordTask):
         self.reads, self.writes = (*WordTask.reads, *layers.ARCS), (layers.KEPT,)
 
     @classmethod
+    def check_example(cls, sentence: Sentence) -> None:
+        if sentence.kept is None and sentence.compressed is None:
+            raise InputError(f"{locate(sentence)}: there is no compression to learn from")
+
+    @classmethod
     def prepare(cls, corpus: list[Sentence], options: Options) -> tuple[Compress, list[Sentence]]:
         for sentence in corpus:
-            if sentence.kept is None and sentence.compressed is None:
-                raise InputError(f"{locate(sentence)}: there is no compression to learn from")
+            cls.check_example(sentence)
             sentence.kept = sentence.kept or compression.kept_words(sentence)
         aligned = [sentence for sentence in corpus if sentence.kept]
         if not aligned:

@@ -15,6 +15,7 @@ from zpar_py.data.arrays import Flags, Ints, Paths, sizes_of
 from zpar_py.data.batch import Batch
 from zpar_py.data.columns import Labels, Numbers, Vocabulary
 from zpar_py.data.sentence import BLANK, Sentence
+from zpar_py.data.trees import check_tree
 from zpar_py.data.wordlists.lexicon import Lexicon
 from zpar_py.engine.problem import Problem
 from zpar_py.tasks.examples import with_new
@@ -66,6 +67,10 @@ class Parse(TaggedTask):
     @classmethod
     def is_taught_by(cls, corpus: list[Sentence]) -> bool:
         return any(any(head is not None for head in s.heads or ()) for s in corpus)
+
+    @classmethod
+    def check_example(cls, sentence: Sentence) -> None:
+        check_tree(sentence)
 
     @classmethod
     def prepare(cls, corpus: list[Sentence], options: Options) -> tuple[Parse, list[Sentence]]:

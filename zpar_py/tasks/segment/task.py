@@ -49,6 +49,10 @@ class Segment(Task):
             self.columns, self.listed = ("abbreviation",), Abbreviations(abbreviations)
 
     @classmethod
+    def check_example(cls, sentence: Sentence) -> None:
+        list(surface.examples(sentence))
+
+    @classmethod
     def prepare(cls, corpus: list[Sentence], options: Options) -> tuple[Task, list[Sentence]]:
         examples = [example for sentence in corpus for example in surface.examples(sentence)]
         if not options.is_everyday:
@@ -121,9 +125,14 @@ class Segment(Task):
         has_character[paths.bounds[1:] - 1] = False  # the closing steps
         actions = paths.actions[has_character]
         firsts = (actions != system.APP).nonzero()[0]
-        if not batch.has_words():
-            batch.put_words(*self.characters(batch).words(firsts))
-        return actions.take(firsts)
+        if batch.has_words():
+            return actions.take(firsts)
+        text, dictionary, beginnings = self.characters(batch), batch.constraints.dictionary, firsts
+        if dictionary and dictionary.splits:
+            firsts = np.union1d(firsts, dictionary.cuts_within(text.words(firsts)[0], firsts))
+            beginnings = beginnings.take(beginnings.searchsorted(firsts, "right") - 1)
+        batch.put_words(*text.words(firsts))
+        return actions.take(beginnings)
 
     def forget(self, batch: Batch) -> None:
         """Go back to raw text, without all that was said of the old words."""

@@ -77,9 +77,10 @@ def _join(paragraphs: Batch, joins: Flags) -> Flags:
 
 def _line_breaks(texts: Strings) -> list[int]:
     """Where the texts themselves hold a line break, and perhaps where they end."""
-    if texts.text.count("\n") <= len(texts.starts) and texts.text.endswith("\n"):
+    text = texts.text
+    if text.count("\n") <= len(texts.starts) and text.endswith("\n") and "\r" not in text:
         return []
-    return [match.start() for match in re.finditer("\n", texts.text)]
+    return [match.start() for match in re.finditer("[\r\n]", text)]
 
 
 def _expanded(

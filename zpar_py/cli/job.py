@@ -1,0 +1,125 @@
+"""A model with the options of `run`, which takes files to an output by the quickest way."""
+
+from __future__ import annotations
+
+import sys
+from argparse import Namespace
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import TypeVar
+
+from zpar_py.cli import defaults, paths
+from zpar_py.cli.systems import load_model
+from zpar_py.data.batch import Batch
+from zpar_py.data.sentence import Sentence, flatten
+from zpar_py.errors import InputError, OnError
+from zpar_py.formats.registry import FORMATS, write_batches, write_results
+from zpar_py.formats.streams import Lines, stdin_is_dry
+from zpar_py.formats.tables.kinds import TABLES, write_rows
+from zpar_py.formats.user_rows import Naming
+from zpar_py.formats.word_lists import WordList
+from zpar_py.model.batching import map_in_order
+
+Item = TypeVar("Item", bound=Batch | Sentence | list[Sentence])
+_WITH_COLUMNS = (*TABLES, "jsonl")
+
+
+class Job:
+    def __init__(self, options: Namespace, on_error: OnError | None) -> None:
+        self.options, self.on_error = options, on_error
+        self.model = load_model(options, options.model)
+        if options.dictionary:
+            encodings = options.dictionary_encoding, options.encoding
+            listed = WordList.beside(options.dictionary, *encodings, "--dictionary-encoding")
+            self.model = self.model.with_dictionary(listed)
+        self.run = self.model._run(
+            beam_size=options.beam,
+            rules=not options.no_rules,
+            split_sentences=not options.sentence_per_line,
+            retag=options.retag,
+            keep=options.keep,
+            nbest=options.nbest,
+            confidence=options.confidence,
+            on_error=on_error,
+            only=options.only,
+        )
+        self.naming, self.has_warned = Naming(options.into), False
+        self.is_dry = stdin_is_dry if (options.files or ["-"])[-1] == "-" else None
+        if options.wrapped:
+            read_as = self.input_format((options.files or ["-"])[0])
+            if read_as not in ("text", "wrapped"):
+                raise InputError(f"--wrapped is for raw text, and the input is read as {read_as}")
+            options.format = "wrapped"
+
+    def input_format(self, path: str) -> str:
+        format = defaults.to_read(self.model, path, self.options)
+        if self.options.text_column and format not in _WITH_COLUMNS:
+            advice = f"give --from with one of {', '.join(_WITH_COLUMNS)}"
+            raise InputError(
+                f"--text-column is for a table, and {path} is read as {format}; {advice}"
+            )
+        return format
+
+    def output_format(self, source: str, output: str = "-") -> str:
+        options, given = self.options, self.input_format(source)
+        format: str = (
+            options.to
+            or defaults.by_name(self.model, output, has_table=given in TABLES)
+            or defaults.to_write(
+                self.model, options.only, given, bool(options.nbest or options.confidence)
+            )
+        )
+        if options.confidence and format not in (*_WITH_COLUMNS, "conllu"):
+            raise InputError(f"{format} has no place for a confidence; write jsonl or conllu")
+        if options.into and format not in _WITH_COLUMNS:
+            raise InputError(f"--into is for {', '.join(_WITH_COLUMNS)}, and not for {format}")
+        if not (format in TABLES or FORMATS[format].new_writer):
+            raise InputError(f"{output}: {format} is only read; name another format with --to")
+        return format
+
+    def annotate(self, sources: Sequence[str], output: str, format: str) -> None:
+        given = list(map(self.input_format, sources))
+        readers = [FORMATS[name].read_batches for name in given]
+        is_plain = not (self.options.nbest or self.options.confidence)
+        if format in TABLES:
+            from zpar_py.cli import tables
+
+            if set(given) <= set(TABLES):
+                rows = tables.of_tables(
+                    self.run, zip(map(self.open, sources), given), self.options.threads, self.is_dry
+                )
+            else:
+                rows = tables.of_results(self.run, self.results(sources), self.is_dry)
+            write_rows(rows, output, format, self.naming)
+        elif is_plain and all(readers) and FORMATS[format].write_batch:
+            files = zip(filter(None, readers), map(self.open, sources))
+            batches = chain.from_iterable(read(file, self.run.backend) for read, file in files)
+            annotated = map_in_order(
+                self.run.in_columns, self.watching(batches), self.options.threads, self.is_dry
+            )
+            write_batches(annotated, output, format, self.on_error)
+        else:
+            write_results(self.results(sources), output, format, self.on_error, self.naming)
+
+    def open(self, path: str) -> Lines:
+        return Lines(
+            path, self.options.encoding, self.on_error, (), paths.text_column(self.options)
+        )
+
+    def results(self, sources: Sequence[str]) -> Iterator[list[Sentence]]:
+        inputs = self.watching(paths.read_all(sources, self.options, self.model, self.on_error))
+        return self.run.pipe(inputs, self.options.threads, self.is_dry)
+
+    def watching(self, items: Iterable[Item]) -> Iterator[Item]:
+        """The same items. Says once if they bring tags that the model could have predicted."""
+        kept = self.run.kept_tags
+        for item in items:
+            if kept and not self.has_warned:
+                batch = item if isinstance(item, Batch) else Batch.of(list(flatten([item])))
+                if names := [layer.name for layer in kept if batch.has(layer)]:
+                    self.has_warned = True
+                    sys.stderr.write(
+                        f"zpar-py: keeping the input's {', '.join(names)}; --retag predicts them "
+                        "anew, and `eval GOLD --model MODEL` scores a model\n"
+                    )
+            yield item

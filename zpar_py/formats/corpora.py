@@ -1,0 +1,78 @@
+"""Opens annotated files whose format nobody has named."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+
+from zpar_py.data.layers import Layer
+from zpar_py.data.sentence import Sentence, locate
+from zpar_py.errors import InputError, OnError
+from zpar_py.formats import bio, bmes, delimited, pairs
+from zpar_py.formats.registry import format_of, lines_of, read
+
+LOOK_AHEAD = 100  # lines
+
+
+def read_corpus(
+    path: str,
+    usual: str,
+    encoding: str = "utf-8",
+    on_error: OnError | None = None,
+    layers: Sequence[Layer] = (),
+) -> Iterator[Sentence]:
+    """In the format of its extension, or else the `usual` one of the task."""
+    format = format_of(path) or usual
+    sentences = read(path, format, encoding=encoding, on_error=on_error, layers=layers)
+    first = list(islice(sentences, LOOK_AHEAD))
+    # Any text at all can be read as words, so this reader cannot refuse by itself.
+    if format == "words" and any(first):
+        found = _format_of_lines([s.words for s in first if s.words])
+        if found != format:
+            advice = f"give --from {found} to read it so, or --from words if these are the words"
+            raise InputError(
+                f"{locate(next(filter(None, first)))}: this looks like {found}; {advice}"
+            )
+    yield from chain(first, sentences)
+
+
+def _format_of_lines(lines: list[list[str]]) -> str:
+    if _most([(len(cells) < 4 and bmes.is_row(cells)) or bmes.is_inline(cells) for cells in lines]):
+        return "bmes"
+    if _most([len(cells) == 10 and cells[0].isdecimal() for cells in lines]):
+        return "conllu"
+    return "tagged" if _are_tagged([token for cells in lines for token in cells]) else "words"
+
+
+def _most(flags: list[bool]) -> bool:
+    return 2 * sum(flags) > len(flags)
+
+
+def _are_tagged(tokens: list[str]) -> bool:
+    """A majority, so that one bad token gets the tagged reader's error, and no other format."""
+    return _most(["/" in token[1:-1] or "_" in token[1:-1] for token in tokens])
+
+
+def format_by_content(path: str, encoding: str) -> str | None:
+    """A file's format by its name or its first lines; None for a stream that is read once."""
+    if format_of(path) or not os.path.isfile(path):
+        return format_of(path)
+    lines = list(islice(filter(str.strip, lines_of(path, encoding)), LOOK_AHEAD))
+    if any("(<L " in line for line in lines):
+        return "auto"
+    if lines and all(line.strip()[0] in "()" for line in lines):
+        return "brackets"
+    if lines and any(
+        pairs.is_header(delimited.cells_of(lines[0], d)) for d in ",;\t" if d in lines[0]
+    ):
+        return "pairs"
+    n_tabs = {line.strip().count("\t") for line in lines}
+    if 9 in n_tabs:
+        return "conllu"
+    rows = [line for line in lines if not line.startswith("#")]
+    if 10 * sum(map(bio.looks_like_a_row, rows)) > 9 * len(rows):
+        return "bio"
+    if n_tabs in ({2}, {3}):
+        return "zpar-dep"
+    return "tagged" if _are_tagged([token for line in lines for token in line.split()]) else "words"

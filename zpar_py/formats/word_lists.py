@@ -1,0 +1,87 @@
+"""Files of words: dictionaries, lexicons and vocabularies."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Container, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from zpar_py.data.sentence import BLANK, WHITESPACE
+from zpar_py.data.wordlists.entries import Entry, entry_of_cells, entry_of_line, is_number
+from zpar_py.errors import InputError
+from zpar_py.formats.delimited import Reader, Row
+from zpar_py.formats.streams import Lines
+from zpar_py.formats.tables.kinds import table_format_of
+
+_HEADINGS = [  # of the word, the frequency and the tag
+    {"word", "words", "term", "token", "entry", "form", "词", "词语", "词条"},
+    {"frequency", "freq", "count", "词频"},
+    {"tag", "pos", "upos", "xpos", "词性"},
+]
+
+
+class WordList(NamedTuple):
+    """`option` is how the user can name the file's encoding."""
+
+    path: str
+    encoding: str = "utf-8"
+    option: str = "encoding="
+
+    @classmethod
+    def beside(cls, path: str, own: str | None, of_input: str, option: str) -> WordList:
+        """In its `own` encoding, if one is named. It may be in UTF-8 though the input is not."""
+        if own is None and of_input != "utf-8" and os.path.isfile(path):
+            try:
+                list(Lines(path, "utf-8", None).batches())
+                own = "utf-8"
+            except InputError:
+                pass
+        return cls(path, own or of_input, option)
+
+    def entries(self, tags: Container[str] = (), has_phrases: bool = True) -> Iterator[Entry]:
+        """With the arguments of `entries_of`, for a file that is no spreadsheet's."""
+        file = Lines(self.path, self.encoding, None, encoding_option=self.option)
+        reader, is_csv = Reader(file, ","), table_format_of(self.path) == "csv"
+        header = reader.header(lambda names: _is_header(names, is_csv))
+        if header is None and not (is_csv or reader.is_declared):
+            for number, cells, fault in reader.plain_rows():
+                if fault:
+                    raise file.fault(number, fault)
+                if line := "\t".join(cells).strip(WHITESPACE):
+                    yield entry_of_line(number, line, tags, has_phrases)
+            return
+        if header is None and not reader.is_declared:
+            reader.delimiter = next((own for own in "\t;" if own in reader.first_line()[1]), ",")
+        for row in reader.rows(len(header.cells) if header else 0):
+            if row.fault is not None:
+                raise file.fault(row.number, row.fault)
+            if "".join(row.cells).strip():
+                yield _in_columns(file, row, header) if header else entry_of_cells(*row[:2])
+
+    def is_one(self) -> bool:
+        """Whether most of the first lines have one word with a frequency or a tag."""
+        entries = list(islice(self.entries(), 100))
+        described = [e for e in entries if e.frequency is not None or e.tag != BLANK]
+        return 2 * sum(" " not in e.word + e.tag for e in described) > len(entries)
+
+
+def _places(names: list[str]) -> list[int | None]:
+    simple = [name.strip().casefold() for name in names]
+    return [next((i for i, name in enumerate(simple) if name in own), None) for own in _HEADINGS]
+
+
+def _is_header(names: list[str], is_csv: bool) -> bool:
+    word, *others = _places(names)
+    return word is not None and (is_csv or others != [None, None])
+
+
+def _in_columns(file: Lines, row: Row, header: Row) -> Entry:
+    width = len(header.cells)
+    if any(row.cells[width:]):
+        raise file.fault(row.number, f"the row has {len(row.cells)} cells and the header {width}")
+    cells = row.cells + [""] * width
+    word, frequency, tag = ("" if i is None else cells[i].strip() for i in _places(header.cells))
+    if frequency and not is_number(frequency):
+        raise file.fault(row.number, f"the frequency {frequency[:60]!r} is not a number")
+    return entry_of_cells(row.number, [word, frequency])._replace(tag=tag or BLANK)
