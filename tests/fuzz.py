@@ -9,6 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 import atheris
+import numpy as np
 
 with atheris.instrument_imports(include=["zpar_py"]):
     import toy
@@ -85,9 +86,11 @@ def loader(source):
         except (ValueError, TypeError):
             return
     else:
-        name = source.PickValueInList([*stages[stage]._fields])
+        name = source.PickValueInList([n for n, v in stages[stage]._asdict().items() if np.ndim(v)])
         array = getattr(stages[stage], name).copy()
-        array[source.ConsumeIntInRange(0, len(array) - 1)] ^= 1 << source.ConsumeIntInRange(0, 30)
+        if len(content := array.reshape(-1).view(np.uint8)):
+            place = source.ConsumeIntInRange(0, len(content) - 1)
+            content[place] ^= 1 << source.ConsumeIntInRange(0, 7)
         stages[stage] = stages[stage]._replace(**{name: array})
     modelfile.write(PATH, header, stages)
     if source.ConsumeIntInRange(0, 7) == 7:

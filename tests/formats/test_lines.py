@@ -27,7 +27,7 @@ def test_text_with_a_line_break_is_not_one_line(written):
         written([Sentence([], text="a\nb")], "text")
 
 
-@pytest.mark.parametrize("space", WHITESPACE.replace("\n", ""))
+@pytest.mark.parametrize("space", sorted(set(WHITESPACE) - set("\r\n")))
 def test_words_split_at_white_space_only(parsed, space):
     plain, control = parsed(f"a{space}b\u200b\na\x1f{space}b\n", "words")
     assert (plain.words, control.words) == (["a", "b\u200b"], ["a\x1f", "b"])

@@ -44,9 +44,9 @@ def test_two_workers_give_the_results_of_one_process(spark, trained):
 
 
 def test_lemmas_and_entities_come_too(spark, trained):
-    frame = spark.createDataFrame([("the cats slept",)], "text string")
+    frame = spark.createDataFrame([("He sees two cats",)], "text string")
     (row,) = spark_integration.annotate(frame, "en").collect()
-    assert [word.lemma for word in row.words] == ["the", "cat", "sleep"]
+    assert [word.lemma for word in row.words] == ["he", "see", "two", "cat"]
     (row,) = spark_integration.annotate(frame, trained("entities")).collect()
     assert [w.entity for w in row.words] == trained("entities")(row.text)[0].to_dict()["entities"]
 

@@ -31,7 +31,7 @@ def sentences_in(
     key_of = {key: key for key in record}
     key_of |= {key.removeprefix(PREFIX): key for key in record if key.startswith(PREFIX)}
     fields = {name: record[key] for name, key in key_of.items()}
-    text = record.get(text_key)
+    text: Any = record.get(text_key)
     if is_words(text):
         return [Sentence(text)], set()
     if fault := text_fault(text):

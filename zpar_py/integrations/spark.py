@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import pickle
 import zlib
-from collections.abc import Callable, Iterator
-from functools import lru_cache, partial
+from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -15,8 +15,9 @@ from pyspark.sql import DataFrame
 from pyspark.sql.pandas.types import from_arrow_type
 from pyspark.sql.types import StringType, StructField, StructType
 
-from zpar_py.data.arrays import bounds_of
-from zpar_py.data.sentence import iob2
+from zpar_py.data.arrays import bounds_of, totals
+from zpar_py.data.layers import TAG_COLUMNS
+from zpar_py.data.sentence import BLANK, iob2
 from zpar_py.errors import InputError
 from zpar_py.files import StrPath
 from zpar_py.formats.tables.annotated import Annotated
@@ -66,13 +67,11 @@ def annotate(
     opened, threads = as_model(model), options.pop("threads", 1)
     opened.pipe([], threads=threads, **options)  # a wrong option fails here, and not in a worker
     # The model travels inside the function, as Spark Connect has no broadcast variables.
-    is_embedded = isinstance(model, str) and path_of(model) != model
-    get_model: Callable[[], Model] = partial(
-        _unpacked, model if is_embedded else zlib.compress(pickle.dumps(opened), 1)
-    )
+    embedded = model if isinstance(model, str) and path_of(model) != model else None
+    packed = embedded or zlib.compress(pickle.dumps(opened), 1)
 
     def annotate_batches(batches: Any) -> Iterator[pa.RecordBatch]:
-        run = get_model()._run(**options)
+        run = _unpacked(packed)._run(**options)
         for batch in batches:
             found = annotate_texts(run, batch.column(column).to_pylist(), column, threads)
             yield batch.append_column(output, pa.concat_arrays(list(map(_words, found))))
@@ -99,15 +98,16 @@ def _words(batch: Annotated) -> pa.Array:
     if len(flat["offsets"]) == n_words:  # a model that reorders words gives none
         parts["start"], parts["end"] = _pairs(flat["offsets"])
 
-    numbers, firsts = np.zeros((2, n_words), np.int32)  # of each word's sentence
-    if "sentences" in lists:
-        starts, stops = _pairs(flat["sentences"])
-        places = np.arange(len(starts))
-        in_row = places - np.maximum.accumulate(np.where(starts == 0, places, 0))
-        numbers, firsts = in_row.repeat(stops - starts), starts.repeat(stops - starts)
-    parts["sentence"] = numbers
+    starts, stops = _pairs(flat["sentences"]) if "sentences" in flat else (0 * sizes, sizes)
+    places, lengths = np.arange(len(starts)), stops - starts
+    in_row = places - np.maximum.accumulate(np.where(starts == 0, places, 0))
+    parts["sentence"] = in_row.repeat(lengths)
     if "heads" in flat:
-        parts["head"] = pc.max_element_wise(pc.subtract(flat["heads"], firsts), 0)
+        parts["head"] = pc.max_element_wise(pc.subtract(flat["heads"], starts.repeat(lengths)), 0)
+    for name in flat.keys() & TAG_COLUMNS:  # null where a whole sentence is blank, as in `Sentence`
+        is_filled = pc.not_equal(flat[name], BLANK).to_numpy(zero_copy_only=False)
+        has_any = totals(is_filled, bounds_of(lengths)) > 0
+        parts[name] = pc.if_else(has_any.repeat(lengths), flat[name], None)
     if "entities" in flat:
         rows = zip(batch.values("entities"), sizes.tolist())
         parts["entity"] = [tag for spans, size in rows for tag in iob2(spans or (), size)]

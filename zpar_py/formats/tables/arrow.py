@@ -39,7 +39,7 @@ def array_of(batch: Annotated, name: str) -> pa.Array:
     if isinstance(shape[0], dict):
         items = pa.StructArray.from_arrays(list(map(_flat, cells.parts)), list(shape[0]))
     elif isinstance(shape[0], list):
-        pairs = np.column_stack(cells.parts).ravel()
+        pairs = np.array(cells.parts).T.ravel()
         items = pa.ListArray.from_arrays(_flat(np.arange(0, len(pairs) + 1, 2)), _flat(pairs))
     else:
         items = _flat(*cells.parts)

@@ -53,10 +53,12 @@ def cells_of_results(results: list[list[Sentence]], fields: Fields) -> dict[str,
 def _filled(record: Record, fields: Fields) -> Record:
     """JSON Lines leaves out a key that says nothing, where a table needs a cell."""
     n_words = len(record.get("words", ()))
-    blank = {name: [] if isinstance(shape, list) else None for name, shape in fields.items()}
+    blank: Record = {
+        name: [] if isinstance(shape, list) else None for name, shape in fields.items()
+    }
     blank |= {name: [BLANK] * n_words for name, shape in fields.items() if shape == [str]}
     blank["sentences"] = [(0, n_words)] if n_words else []
-    filled = {name: record.get(name, blank[name]) for name in fields}
+    filled: Record = {name: record.get(name, blank[name]) for name in fields}
     if "nbest" in fields:
         filled["nbest"] = [_filled(one, fields["nbest"][0]) for one in filled["nbest"]]
     for name in [name for name, shape in fields.items() if shape is _OWN_TREE]:
