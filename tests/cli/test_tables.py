@@ -58,6 +58,7 @@ def test_a_row_comes_back_with_the_layers_of_json_lines(run):
         ("\ufeffsep=|\r\n" + table([["id", "text"], *ROWS], "|"), "|"),
         (table([["My texts", ""], [], ["id", "text"], ROWS[0], [], *ROWS[1:], []]), ","),
         (table([["id", " TEXT"], *ROWS]), ","),
+        ("".join(f'{a}, "{b}"\n' for a, b in [["id", "text"], *ROWS]), ","),
     ],
 )
 def test_a_table_as_people_save_it(run, content, delimiter):

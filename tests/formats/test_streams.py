@@ -163,7 +163,7 @@ def test_a_cr_inside_a_line_is_refused(parsed, format):
 
 @pytest.mark.parametrize("format", [f for f in READABLE if f != "parquet"])
 def test_utf16_without_a_mark_is_refused_for_its_nuls(parsed, format):
-    with pytest.raises(InputError, match=r"line 1: .* NUL character.*--encoding utf-16-le"):
+    with pytest.raises(InputError, match=r"line 1: .* NUL character.*utf-16-le.*--encoding"):
         parsed("text\nIt rains.\n".encode("utf-16-le"), format)
 
 

@@ -34,7 +34,7 @@ def is_inline(tokens: list[str]) -> bool:
 
 
 def is_row(cells: list[str]) -> bool:
-    parsed = span_tags.parse(cells[-1]) if len(cells) > 1 else None
+    parsed = span_tags.parse(cells[-1].capitalize()) if len(cells) > 1 else None
     return parsed is not None and parsed[0] != span_tags.OUTSIDE
 
 
@@ -43,7 +43,7 @@ def _sentence(file: Lines, rows: list[Row]) -> Sentence:
         if not is_row(cells):
             found = " ".join(cells)[:60]
             return file.refuse(number, f"expected a character and B, M, I, E or S, found {found!r}")
-    spans = span_tags.spans_of(cells[-1] for _, cells in rows) or []
+    spans = span_tags.spans_of(cells[-1][0].upper() + cells[-1][1:] for _, cells in rows) or []
     words = ["".join(cells[0] for _, cells in rows[first:stop]) for _, first, stop in spans]
     source = Source(file.name, rows[0][0], "bmes", has_lone_tags=True)
     return Sentence(words, xpos=given([label for label, _, _ in spans]), _source=source)

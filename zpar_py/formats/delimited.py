@@ -33,6 +33,7 @@ class Reader:
         csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_LENGTH))
         self.file, self.delimiter, self.is_declared = file, delimiter, False
         self.unread, self.put_back = file.numbered(), deque[Line]()
+        self.has_spaces = False  # after each delimiter, as when a file is typed by hand
         self.last = 0  # the last line that has been taken
         self.unclosed_until = 0  # no quote that opens before this line is closed on a later one
 
@@ -54,11 +55,12 @@ class Reader:
         for number, line in self.lines():
             if line is SPOILED and not any(_has_content(text) for _, text in seen) and waits:
                 raise self.file.fault(number, self.file.spoiled[number])
-            if (match := _SEP.fullmatch(line)) and match[1] not in '"\r':
+            if (match := _SEP.fullmatch(line)) and match[1] not in '" \r':
                 self.delimiter, self.is_declared = match[1], True
                 continue
             if delimiter := self._delimiter_of_header(line, is_header, seen):
                 self.delimiter = delimiter
+                self.has_spaces = 0 < line.count(delimiter) == line.count(f"{delimiter} ")
                 self.put_back.appendleft((number, line))
                 if titles := [n for n, text in seen if _has_content(text)]:
                     warn(str(self.file.fault(titles[0], "a title above the header is left out")))
@@ -116,8 +118,11 @@ class Reader:
                     taken.append(line)
                     yield line[1] + "\n"
 
+        rows = csv.reader(
+            lines(), delimiter=self.delimiter, skipinitialspace=self.has_spaces, strict=True
+        )
         try:
-            return next(csv.reader(lines(), delimiter=self.delimiter, strict=True)), None
+            return next(rows), None
         except csv.Error as error:
             if "\r" in taken[0][1].rstrip("\r"):
                 return [], CR_ALONE
@@ -140,7 +145,8 @@ def _has_content(line: str) -> bool:
 
 def cells_of(line: str, delimiter: str) -> list[str]:
     """The cells of one line, as far as they can be made out."""
-    return next(csv.reader([line.replace("\r", "")], delimiter=delimiter), [])
+    rows = csv.reader([line.replace("\r", "")], delimiter=delimiter, skipinitialspace=True)
+    return next(rows, [])
 
 
 def line_of(cells: Sequence[str], delimiter: str) -> str:

@@ -49,7 +49,7 @@ def _text(cell: str) -> str:
 
 def is_header(cells: list[str]) -> bool:
     names = _simple(cells)
-    return set(HEADER) <= set(names) or names == HEADER[:1]
+    return set(HEADER) <= set(names) or (len(names) == 1 and names[0] in HEADER)
 
 
 def _simple(cells: list[str]) -> list[str]:

@@ -158,7 +158,9 @@ class Lines:
     def _checked(self, number: int, line: str) -> str:
         line = line if self.keeps_crlf else line.rstrip("\r")
         if "\0" in line:
-            advice = f"if the file is UTF-16, give {self.encoding_option} utf-16-le or utf-16-be"
+            advice = (
+                f"if the file is UTF-16, name utf-16-le or utf-16-be with {self.encoding_option}"
+            )
             self._spoil(number, f"the line holds a NUL character; {advice}")
         elif _UNDECODED.search(line):
             self._spoil(number, self._undecoded())
