@@ -16,7 +16,7 @@ from zpar_py import InputError, ModelError, Sentence, evaluate, explain, load, t
 from zpar_py.model import modelfile
 from zpar_py.tasks import presets
 
-pytest.importorskip("torch")
+torch = pytest.importorskip("torch")
 
 RELEASED = Path(__file__).parents[1] / "models" / "v1-neural.zpar"
 CORPUS = toy.grammatical(30)
@@ -201,6 +201,20 @@ def test_a_damaged_network_is_refused_or_works(tmp_path, choices):
     except ModelError:
         return
     assert toy.is_tree(model(CORPUS[0])[0].heads)
+
+
+@pytest.mark.parametrize("mode", [torch.no_grad, torch.inference_mode])
+def test_the_callers_settings_of_pytorch_change_nothing(tmp_path, mode):
+    expected = saved(parser("feedforward"), tmp_path)
+    torch.set_default_dtype(torch.float64)
+    try:
+        with mode():
+            model = train("parse", CORPUS, scorer="feedforward", quiet=True)
+            assert toy.is_tree(model(CORPUS[0])[0].heads)
+        assert torch.get_default_dtype() == torch.float64
+    finally:
+        torch.set_default_dtype(torch.float32)
+    assert saved(model, tmp_path) == expected
 
 
 def test_only_a_neural_model_needs_pytorch(tmp_path):

@@ -14,10 +14,13 @@ except ImportError as error:
 
 
 @contextmanager
-def torch_threads(count: int) -> Iterator[None]:
-    before = torch.get_num_threads()
-    torch.set_num_threads(count)
+def torch_settings(n_threads: int) -> Iterator[None]:
+    """So many threads and 32-bit floats, whatever the calling program has chosen for itself."""
+    their_threads, their_type = torch.get_num_threads(), torch.get_default_dtype()
+    torch.set_num_threads(n_threads)
+    torch.set_default_dtype(torch.float32)
     try:
         yield
     finally:
-        torch.set_num_threads(before)
+        torch.set_num_threads(their_threads)
+        torch.set_default_dtype(their_type)

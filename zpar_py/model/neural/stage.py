@@ -17,7 +17,7 @@ from zpar_py.model import modelfile
 from zpar_py.model.neural import lattice
 from zpar_py.model.neural.lattice import Items, Rows, ScoreRows
 from zpar_py.model.neural.network import KINDS, Design, Memory, Network, Text
-from zpar_py.model.neural.runtime import torch_threads
+from zpar_py.model.neural.runtime import torch_settings
 from zpar_py.model.stage import Stage
 
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ class NeuralStage(Stage):
         lockstep = lockstep_of(self, search)
         paths: list[list[list[int]]] = [[] for _ in problem.bounds[1:]]
         scores: list[list[int]] = [[] for _ in paths]
-        with torch.inference_mode(), torch_threads(1):
+        with torch.inference_mode(), torch_settings(1):
             for numbers in alike_in_length(np.diff(problem.bounds), search.beam_size):
                 some = problem.take(numbers)
                 levels = lattice.search(
@@ -86,7 +86,7 @@ class NeuralStage(Stage):
         problem = self.encode(batch)
         found = [np.zeros((0, self.task.layout.n_actions), np.int64)] * len(problem.bounds)
         lockstep = lockstep_of(self, Search(1))
-        with torch.inference_mode(), torch_threads(1):
+        with torch.inference_mode(), torch_settings(1):
             for numbers in alike_in_length(np.diff(problem.bounds), 1):
                 text = self.network.read(some := problem.take(numbers))
                 levels = lattice.search(lockstep, some, network_scorer(self.network, text))

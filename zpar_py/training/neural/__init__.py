@@ -1,5 +1,5 @@
 """Trains networks with PyTorch. It is imported only for a training that needs it."""
 
-from zpar_py.model.neural import torch_threads  # which says so if PyTorch is missing
+from zpar_py.model.neural import torch_settings  # which says so if PyTorch is missing
 
-__all__ = ["torch_threads"]
+__all__ = ["torch_settings"]

@@ -10,7 +10,7 @@ import torch
 from zpar_py.data.sentence import Sentence
 from zpar_py.engine.settings import Search
 from zpar_py.engine.weights import Weights
-from zpar_py.model.neural import torch_threads
+from zpar_py.model.neural import torch_settings
 from zpar_py.model.neural.network import Design, Network
 from zpar_py.model.neural.stage import NeuralStage
 from zpar_py.model.stage import Stage
@@ -46,7 +46,12 @@ LSTM_RATE = 6e-3  # of local training, for a network with LSTMs
 def fit(
     trainer: Trainer, task: Task, examples: list[Sentence], dev: list[Sentence], title: str
 ) -> Stage:
-    with torch.random.fork_rng(devices=[]), torch_threads(trainer.threads):
+    with (
+        torch.random.fork_rng(devices=[]),
+        torch.inference_mode(False),
+        torch.enable_grad(),
+        torch_settings(trainer.threads),
+    ):
         torch.manual_seed(trainer.seed)
         return _Training(trainer, task, examples, dev, title).run()
 
