@@ -40,7 +40,8 @@ def test_two_workers_give_the_results_of_one_process(spark, trained):
             for number, s in enumerate(sentences)
             for word in zip(s.words, s.offsets, s.upos, s.heads)
         ]
-    assert rows[3].words[-1].sentence == 1 and rows[3].words[0].feats is None
+    assert rows[3].words[-1].sentence == 1 and rows[3].words[0].entity is None
+    assert [w.feats for w in rows[3].words] == [feats for s in model(texts[3]) for feats in s.feats]
 
 
 def test_lemmas_and_entities_come_too(spark, trained):

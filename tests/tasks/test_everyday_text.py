@@ -58,6 +58,8 @@ def test_the_cases_beside_the_corpora(data):
         {"text": "Ask Gen. Okafor about Fig. 3 today.", "words": ["Gen.", "Fig."], "sentences": 1},
         {"text": "The bridge fell.[12] Nobody was hurt.", "sentences": 2},
         {"text": "▪ Close the lid firmly.", "sentences": 1},
+        {"text": "Its roof leaks.", "upos": {"Its": "PRON"}},
+        {"text": "Cats hunt at night.", "upos": {"Cats": "NOUN"}},
         {"text": "We shouldn`t wait.", "same_as": "We shouldn't wait."},
         {
             "text": "See example.net/café/menu, or ask @tea_room.",
