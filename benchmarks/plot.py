@@ -34,7 +34,9 @@ def speed(races: list[Race], path: Path) -> None:
         axes.set(title=race.title, xlabel=f"{race.unit} a second", ylabel=race.metric, xscale="log")
         axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
         axes.xaxis.set(major_formatter=EngFormatter(), minor_formatter=NullFormatter())
-        axes.margins(0.2)
+        rates = [median(rounds) for rounds in race.rates.values()]
+        axes.set_xlim(min(rates) / 2.5, max(rates) * 2.5)  # wide enough for the labels
+        axes.margins(y=0.2)
         axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(path, dpi=90, metadata={"Software": None})
 
