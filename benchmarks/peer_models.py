@@ -31,7 +31,7 @@ def ltp(store: Store) -> Path:
         trainer = perceptron.CWSTrainer()
         trainer.load_train_data(str(text))
         trainer.epoch, trainer.verbose = N_EPOCHS, False
-        trainer.algorithm = perceptron.Algorithm("AP", 1)
+        trainer.algorithm = perceptron.Algorithm("PaI", 0.5)  # its best on the dev file
         trainer.train().save(str(path))
     return path
 
