@@ -8,7 +8,7 @@ from html.parser import HTMLParser
 import pytest
 import toy
 
-from zpar_py import Sentence, explain, train, write
+from zpar_py import Sentence, explain, read, train, write
 
 TASKS = [
     "segment",
@@ -94,7 +94,7 @@ def test_the_page_is_self_contained_and_markup_stays_text(page):
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
-def test_a_browser_builds_the_tree_and_the_lattice(page, tmp_path):
+def test_a_browser_builds_the_tree_and_the_lattice(page, trained, tmp_path):
     options = ["--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking"]
     options += ["--disable-component-update", "--disable-sync", f"--user-data-dir={tmp_path}/user"]
     options += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
@@ -103,7 +103,10 @@ def test_a_browser_builds_the_tree_and_the_lattice(page, tmp_path):
     )
     tags, texts = parts_of(done.stdout.decode())
     assert MARKUP in texts and "42" not in texts
-    assert [tag for tag, _ in tags].count("circle") > 6 == [tag for tag, _ in tags].count("tr") - 1
+    (found,) = explain(trained("pipeline"), read(tmp_path / "in.conllu"))
+    names = [tag for tag, _ in tags]
+    assert names.count("circle") == sum(map(len, found.lattice))
+    assert names.count("tr") - 1 == len(found.steps) == 6
 
 
 @pytest.mark.parametrize(
