@@ -93,6 +93,7 @@ def test_mistakes_get_a_message_and_a_status(command, arguments, status, message
     assert done.returncode == status and message in done.stderr and "Traceback" not in done.stderr
 
 
+@pytest.mark.slow
 def test_the_output_never_replaces_an_input_or_stays_half_written(command, tmp_path):
     (tmp_path / "in.txt").write_bytes(b"Fine.\n" * 5000 + b"\xff\n")
     (tmp_path / "out.txt").write_text("old")

@@ -61,6 +61,7 @@ def saved(trained, tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", CONTENTS)
 @pytest.mark.parametrize("task", ["pipeline", "segment", "segtag", "tag", "parse"])
 @settings(max_examples=50)

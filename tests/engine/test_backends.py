@@ -113,6 +113,7 @@ def test_backends_agree_on_real_sentences(data, task, preset, beam_size):
     assert_backends_agree(task, corpus, unseen, preset=preset, beam_size=beam_size, epochs=1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "search", [Search(3, 5), Search(8, merge=True), Search(8, 20, merge=True), Search(1500)]
 )
@@ -124,6 +125,7 @@ def test_backends_prune_alike(task, search, tmp_path):
     assert decode(compiled, unseen, search) == decode(reference, unseen, search)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("task", TASKS)
 def test_backends_agree_on_a_sentence_that_outgrows_every_buffer(task, tmp_path):
     compiled = learn(task, noise(task, 40), epochs=2, beam_size=4)

@@ -99,6 +99,7 @@ def test_a_checkpoint_of_other_data_or_a_damaged_one_is_refused(tmp_path):
         train("tag", toy.noise(9), resume=True, **options)
 
 
+@pytest.mark.slow
 def test_a_killed_command_resumes_and_cleans_up(command, tmp_path):
     write(toy.noise(500), tmp_path / "train.conllu")
     arguments = ["train", "parse", "train.conllu", "--epochs", "40", "-o"]
