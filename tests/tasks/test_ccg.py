@@ -86,6 +86,16 @@ def test_malformed_lines_are_named(parsed, text, format, message):
         parsed(text, format)
 
 
+@pytest.mark.parametrize("label", ['"NP"', '"S[dcl]"'])
+def test_a_bad_category_in_json_is_named_where_it_is_needed(parsed, written, label):
+    line = written(parsed(CONTROL.format("let"), "zpar-tree"), "jsonl")
+    damaged = parsed(line.replace(label, '"S/"', 1), "jsonl")
+    with pytest.raises(InputError, match="line 1: 'S/' is not a category"):
+        evaluate(damaged, damaged)
+    with pytest.raises(InputError, match="line 1: 'S/' is not a category"):
+        written(damaged, "jsonl")
+
+
 def test_scores_count_dependencies_categories_and_whole_derivations(parsed):
     gold = parsed(CONTROL.format("let"), "zpar-tree")
     found = parsed(CONTROL.format("let").replace("( S[dcl] r", "( -NONE- e"), "zpar-tree")

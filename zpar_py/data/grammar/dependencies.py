@@ -12,7 +12,8 @@ from typing import NamedTuple
 from zpar_py.data import phrases
 from zpar_py.data.grammar.categories import Category, parse
 from zpar_py.data.phrases import Node
-from zpar_py.data.sentence import Sentence, checked_tree
+from zpar_py.data.sentence import Sentence, checked_tree, locate
+from zpar_py.errors import InputError
 
 _PUNCTUATION = frozenset([",", ".", ":", ";", "LRB", "RRB", "LQU", "RQU", "conj"])
 # Their own subject, and not their object, is the subject of their complement.
@@ -82,7 +83,11 @@ def dependencies(sentence: Sentence) -> set[Dependency]:
                 break
         return sign
 
-    phrases.fold(checked_tree(sentence), of_word, _combine)
+    tree = checked_tree(sentence)
+    try:
+        phrases.fold(tree, of_word, _combine)
+    except ValueError as error:  # from a word or a phrase whose label is not a category
+        raise InputError(f"{locate(sentence)}: {error}") from None
     return {
         Dependency(word, categories[word], slot, argument)
         for word, slot, variable in slots
