@@ -51,6 +51,11 @@ class Recipe:
     def with_options(self, options: str) -> Recipe:
         return replace(self, options=f"{self.options} {options}".strip())
 
+    def with_seed(self, seed: int) -> Recipe:
+        """The model that it starts from has that seed too."""
+        start = self.init.with_seed(seed) if self.init else None
+        return replace(self.with_options(f"--seed {seed}"), init=start)
+
 
 SEGMENT = [Recipe("segment", preset, "zh_pku_seg") for preset in PRESETS]
 SEGTAG = [Recipe("segtag", preset, "zh_pku_pos") for preset in PRESETS]
@@ -84,7 +89,7 @@ class Store:
         return corpus
 
     def seeded(self, recipe: Recipe) -> list[Recipe]:
-        return [recipe, *(recipe.with_options(f"--seed {n}") for n in range(1, self.n_seeds))]
+        return [recipe, *map(recipe.with_seed, range(1, self.n_seeds))]
 
     def path(self, recipe: Recipe) -> Path:
         """The model's file, which is trained first if it is not there."""
