@@ -30,7 +30,8 @@ class Race(NamedTuple):
 
     @property
     def rivals(self) -> list[Recipe]:
-        options = {"pipeline": "--only upos,xpos,heads"}
+        tags = "upos" if self.joint.corpus == "th_tud" else "upos,xpos"  # as it has no XPOS
+        options = {"pipeline": f"--only {tags},heads"}
         return [
             Recipe(t, "default", self.joint.corpus, None, options.get(t, "")) for t in self.rival
         ]
