@@ -4,6 +4,7 @@ import json
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 import toy
@@ -32,6 +33,17 @@ def test_plain_text_files_need_no_format_options(command, tmp_path, task, format
     trained = command("train", task, "train.txt", "-o", "model", "--quiet")
     assert (trained.returncode, trained.stdout, trained.stderr) == (0, "", "")
     assert command("run", "model", input=given).stdout.startswith(expected)
+
+
+@pytest.mark.parametrize(("task", "lost"), [("relations", "relations"), ("constituents", "tree")])
+def test_a_result_that_conll_cannot_hold_is_named_once(command, trained, tmp_path, task, lost):
+    trained(task).save(tmp_path / "model")
+    for name in ("a", "b"):
+        write(toy.grammatical(2), tmp_path / f"{name}.conllu")
+    run = partial(command, "run", "model", "a.conllu", "b.conllu", "-o")
+    assert run("out/", "--to", "conllu").stderr.count(f"no place for the model's {lost};") == 1
+    whole = run("out.jsonl")
+    assert whole.returncode == 0 and "no place" not in whole.stderr
 
 
 def test_train_run_eval_and_info(command, tmp_path):

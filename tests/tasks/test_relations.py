@@ -86,6 +86,17 @@ def test_on_a_pipeline_it_reads_raw_text_and_the_tree(trained):
     assert "path+" in model.templates() and "path+" not in trained("relations").templates()
 
 
+@pytest.mark.parametrize(("task", "has_entities"), [("relations", True), ("compress", False)])
+def test_a_pipeline_brings_its_entities_only_to_a_model_that_reads_them(task, has_entities):
+    parser = train("pipeline", toy.for_task("entities", toy.grammatical(40)), quiet=True)
+    only = "relations" if has_entities else None
+    corpus = toy.for_task(task, toy.grammatical(40))
+    model = train(task, corpus, parser=parser, only=only, quiet=True)
+    text = corpus[0].text
+    assert parser(text)[0].entities
+    assert bool(model(text)[0].entities) == has_entities
+
+
 def test_another_model_of_entities_leaves_no_relation_pointing_astray(trained):
     gold = toy.sample("relations")[0]
     given = Sentence(gold.words, entities=gold.entities[1:], relations=[("SELF", 0, 0)])

@@ -56,3 +56,11 @@ def to_write(model: Model, only: str | None, input_format: str, has_scores: bool
     if results == {layers.NORMAL}:  # with no tags to write
         usual = []
     return next(name for name in (*usual, *_PLAINEST_FIRST) if FORMATS[name].can_hold(results))
+
+
+def lost_in(format: str, model: Model, only: str | None) -> list[str]:
+    """The last stage's layers that CoNLL has no column for, though it looks as if it held all."""
+    if format not in ("conllu", "conllx"):
+        return []
+    asked = (own for own in model._stages_for(only)[-1].task.writes if own != layers.MULTIWORDS)
+    return [layer.name for layer in asked if not FORMATS[format].can_hold([layer])]

@@ -12,7 +12,7 @@ from zpar_py.cli import defaults, paths
 from zpar_py.cli.systems import load_model
 from zpar_py.data.batch import Batch
 from zpar_py.data.sentence import Sentence, flatten
-from zpar_py.errors import InputError, OnError
+from zpar_py.errors import InputError, OnError, warn
 from zpar_py.formats.registry import FORMATS, write_batches, write_results
 from zpar_py.formats.streams import Lines, stdin_is_dry
 from zpar_py.formats.tables.kinds import TABLES, write_rows
@@ -45,6 +45,7 @@ class Job:
             characters=options.characters,
         )
         self.naming, self.has_warned = Naming(options.into), False
+        self.has_told_of_loss = False
         self.is_dry = stdin_is_dry if (options.files or ["-"])[-1] == "-" else None
         if options.wrapped:
             read_as = self.input_format((options.files or ["-"])[0])
@@ -76,6 +77,10 @@ class Job:
             raise InputError(f"--into is for {', '.join(_WITH_COLUMNS)}, and not for {format}")
         if not (format in TABLES or FORMATS[format].new_writer):
             raise InputError(f"{output}: {format} is only read; name another format with --to")
+        lost = defaults.lost_in(format, self.model, options.only)
+        if lost and not self.has_told_of_loss:
+            self.has_told_of_loss = True
+            warn(f"{format} has no place for the model's {', '.join(lost)}; jsonl holds everything")
         return format
 
     def annotate(self, sources: Sequence[str], output: str, format: str) -> None:
