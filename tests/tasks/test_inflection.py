@@ -75,7 +75,6 @@ def test_look_ahead_matches_a_state_worked_by_hand(model):
     values = {name: walk.state[field] for name, field in task.layout.values.items()}
     assert words[walk.state[task.layout.positions["H"][0]]] == "see"
     assert [values[name] for name in ("H.used", "T.siblings", "N.children")] == [0, 0, 0]
-    assert sum(value for name, value in values.items() if name.startswith("rest")) == 2
 
 
 def test_n_grams_order_words_that_only_the_raw_text_has(tmp_path):

@@ -12,8 +12,6 @@ cdef class InformedOrderer(Orderer):
     @cython.locals(first=int64_t)
     cdef void enter(self, int64_t* state, int64_t branch) noexcept nogil
     cdef void apply(self, int64_t* state, int64_t action) noexcept nogil
-    @cython.locals(word=int64_t, coarse=int64_t)
-    cdef void count_rest(self, int64_t* state) noexcept nogil
     @cython.locals(pair=int64_t, before=int64_t, chance=int64_t, triple=int64_t)
     cdef void count_n_grams(self, int64_t* state) noexcept nogil
     cdef int64_t digits(self, int64_t key, int64_t n_words) noexcept nogil

@@ -23,25 +23,19 @@ from zpar_py.tasks.order.system import (
     LABEL,
     LAST,
     MAX_CHOICES,
-    N_TAG,
     SHIFT,
     SIZE,
     N,
     Orderer,
 )
 
-COARSE, N_COARSE = (
-    5,
-    12,
-)  # a column: the number of the word's likeliest coarse tag
 # The hashes of forms, and of the edits that make those of lemmas.
 FORM, LAST_FORM, SECOND_FORM, EDIT, LAST_EDIT, S0_EDIT, S1_EDIT = range(
     system.N_FIELDS, system.N_FIELDS + 7
 )
 # The binary digits in the count of N, and of N after O1; the same for O1; and what templates read.
 ALONE, PAIR, LAST_ALONE, LAST_PAIR, BIGRAM, TRIGRAM, COHESION = range(S1_EDIT + 1, S1_EDIT + 8)
-TOP, TOP_HEAD, IS_HEAD_USED, SIBLINGS, CHILDREN, REST = range(COHESION + 1, COHESION + 7)
-N_FIELDS = REST + N_COARSE
+TOP, TOP_HEAD, IS_HEAD_USED, SIBLINGS, CHILDREN, N_FIELDS = range(COHESION + 1, COHESION + 7)
 UNSEEN = 100  # marks the values of n-grams that the text lacks
 
 # Song et al. (2014). edit: how a form differs from its lemma.
@@ -53,14 +47,12 @@ INFLECTION = Templates(
     "   S0.simple+S1.simple+S1.edit",
 )
 # Puduppully et al. (2016). T: the highest word whose phrase N begins; H: its head. siblings,
-# children: the labels of those of T and of N that are unused. rest1, ...: how many words of the
-# commonest coarse tags are unused, up to 2.
+# children: the labels of those of T and of N that are unused. All need a given tree.
 LOOK_AHEAD = Templates(
     unused_kin="SHIFT: T.label+H.used   T.label+T.siblings+H.used   T.label+H.upos+H.used"
     "   T.simple+T.label+H.used   T.label+H.simple+H.used   T.label+T.extent+H.used"
     "   N.label+N.children   N.p+N.children   N.simple+N.children   N.label+T.label+H.used"
     "   T.label+S0.label+H.used   T.simple+T.siblings+H.used",
-    unused_tags="SHIFT: " + "   ".join(f"N.p+rest{n + 1}" for n in range(N_COARSE)),
 )
 # Liu and Zhang (2015). bigram, trigram: how unlikely N is after the last words; cohesion: how much
 # likelier it is after O1 than by chance.
@@ -75,14 +67,11 @@ def make_layout(base: Layout) -> Layout:
     values |= {"O1.edit": LAST_EDIT, "S0.edit": S0_EDIT, "S1.edit": S1_EDIT}
     values |= {"bigram": BIGRAM, "trigram": TRIGRAM, "cohesion": COHESION}
     values |= {"H.used": IS_HEAD_USED, "T.siblings": SIBLINGS, "N.children": CHILDREN}
-    values |= {f"rest{n + 1}": REST + n for n in range(N_COARSE)}
     return replace(
         base,
         n_fields=N_FIELDS,
         values={**base.values, **values},
         positions={**base.positions, "T": (TOP, 0), "H": (TOP_HEAD, 0)},
-        columns=(*base.columns, "coarse"),
-        cache_groups=[*base.cache_groups, (N_TAG, *range(REST, N_FIELDS))],
     )
 
 
@@ -95,7 +84,6 @@ class InformedOrderer(Orderer):
         Orderer.start(self, state)
         state[LAST_FORM] = 0  # which stands between the sentences of the raw text
         state[LAST_ALONE], state[LAST_PAIR] = self.digits(0, 1), 0
-        self.count_rest(state)
 
     def enter(self, state: State, branch: int) -> None:
         Orderer.enter(self, state, branch)
@@ -116,21 +104,12 @@ class InformedOrderer(Orderer):
             state[S0_EDIT] = state[LAST_EDIT] = state[EDIT]
             state[LAST_ALONE], state[LAST_PAIR] = state[ALONE], state[PAIR]
             state[FORM] = state[EDIT] = NONE
-            for field in range(BIGRAM, REST):
+            for field in range(BIGRAM, N_FIELDS):
                 state[field] = NONE
-            self.count_rest(state)
         else:
             state[S0_EDIT] = state[S0_EDIT if action < FIRST_LEFT + self.n_labels else S1_EDIT]
             self._recall(state[BELOW], S1_EDIT, 1, state, S1_EDIT)
             Orderer.apply(self, state, action)
-
-    def count_rest(self, state: State) -> None:
-        for field in range(REST, N_FIELDS):
-            state[field] = 0
-        for word in range(self.n_tokens):
-            coarse = self.read(COARSE, word)
-            if coarse < N_COARSE and not self.is_used(state, word):
-                state[REST + coarse] = min(state[REST + coarse] + 1, 2)
 
     def count_n_grams(self, state: State) -> None:
         pair = (state[LAST_FORM] * BASE + state[FORM]) & MASK

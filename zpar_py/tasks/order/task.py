@@ -67,8 +67,6 @@ class Order(WordTask):
         self.number = {label: number for number, label in enumerate(labels)}
         self.layout, self.counts = outlook.make_layout(orderer.make_layout(labels)), EMPTY
         self.candidates = Candidates(self.tagset, known, self.forms)
-        coarse = list(dict.fromkeys(tag[0] for tag in tags))
-        self.coarse_of = [coarse.index(tag[0]) for tag in tags]
 
     @classmethod
     def prepare(cls, corpus: list[Sentence], options: Options) -> tuple[Order, list[Sentence]]:
@@ -171,12 +169,10 @@ class Order(WordTask):
             heads, sizes = [cast(int, head) - 1 for head in bag.heads or ()], [1] * len(bag)
             for word in reversed(range(1, len(heads))):
                 sizes[heads[word]] += sizes[word]
-            for i, (label, own) in enumerate(
-                zip(bag.labels or [BLANK] * len(bag), self.candidates.of(bag))
-            ):
+            for i, label in enumerate(bag.labels or [BLANK] * len(bag)):
                 plain = (i > 0 and tokens[i] == tokens[i - 1], NONE, NONE, NONE)
                 row = (False, heads[i], sizes[i], self.number.get(label, NONE)) if heads else plain
-                rows.append((*row, self.coarse_of[own[0].tag]))
+                rows.append(row)
         own_names = self.layout.columns[1:]
         return dict(zip(own_names, np.array(rows, np.int64).reshape(-1, len(own_names)).T))
 
