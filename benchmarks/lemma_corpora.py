@@ -20,7 +20,8 @@ TEMPLATES = "\n".join(DEFAULT[section] for section in ("words", "pairs", "suffix
 
 
 def of_lemmas(s: Sentence) -> Sentence:
-    return Sentence(lemmas_of(s), s.upos, s.xpos, heads=s.heads, labels=s.labels)
+    """Without XPOS, which would tell the form."""
+    return Sentence(lemmas_of(s), s.upos, heads=s.heads, labels=s.labels)
 
 
 def of_edits(gold: Sentence) -> Sentence:
