@@ -143,4 +143,5 @@ def _run(contest: Contest, models: list[Model], gold: list[Sentence]) -> list[Se
     found = contest.inputs(gold)
     for model in models:
         found = list(flatten(model.pipe(found, beam_size=contest.beam_size)))
-    return list(map(lemma_corpora.inflected, found)) if contest.baseline is _OF_LEMMAS else found
+    has_edits = contest.baseline is _OF_LEMMAS and len(models) > 1
+    return list(map(lemma_corpora.inflected, found)) if has_edits else found
