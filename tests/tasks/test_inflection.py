@@ -4,6 +4,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from zpar_py import InputError, Sentence, evaluate, load, train
+from zpar_py.tasks.order.system import MAX_CHOICES
 from zpar_py.tasks.task import Options
 from zpar_py.tasks.walk import Walk
 
@@ -44,6 +45,18 @@ def test_a_new_lemma_takes_after_those_with_its_ending(model):
     assert [found.words for (found,) in model.pipe(given)] == [s.words for s in gold]
 
 
+def test_a_lemma_with_too_many_forms_keeps_the_commonest_of_each_tag():
+    tags = [f"V{number}" for number in range(MAX_CHOICES // 2)]
+    corpus = [
+        Sentence([f"go{tag.lower()}{spelling}"], ["VERB"], [tag], lemmas=["go"])
+        for tag in tags
+        for spelling in "aaabbc"
+    ]
+    task = train("order", corpus, inflect=True, epochs=1, quiet=True)._stages[0].task
+    (candidates,) = task.candidates.of(Sentence(["go"]))
+    assert {c.form for c in candidates} == {f"go{t.lower()}{end}" for t in tags for end in "ab"}
+
+
 def test_the_forms_of_the_input_are_not_read_and_wrong_ones_are_scored(model):
     gold = clause("cat", True, "see")
     (found,) = model(Sentence(["w", "x", "y", "z"], lemmas=gold.lemmas))
@@ -71,7 +84,7 @@ def test_look_ahead_matches_a_state_worked_by_hand(model):
     walk = Walk(task, example)
     for step in task.oracle(example)[:3]:
         walk.take(step)
-    walk.system.enter(walk.state, 1 + 8 * words.index("."))
+    walk.system.enter(walk.state, 1 + MAX_CHOICES * words.index("."))
     values = {name: walk.state[field] for name, field in task.layout.values.items()}
     assert words[walk.state[task.layout.positions["H"][0]]] == "see"
     assert [values[name] for name in ("H.used", "T.siblings", "N.children")] == [0, 0, 0]

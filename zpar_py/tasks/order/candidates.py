@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import zip_longest
 from typing import NamedTuple
 
 from zpar_py.data.sentence import BLANK, Sentence
@@ -41,7 +42,9 @@ class Candidates:
             tags = [tag for tag in tags if tag in fitting] or fitting[:MAX_TAGS]
         edits = [(tag, UNCHANGED) for tag in tags[:MAX_TAGS]]
         if self.forms:
-            edits = [(tag, edit) for tag in tags for edit in self.forms.of(tag, word)]
+            # Each tag's commonest form comes before any second one, as the last may find no room.
+            ranks = zip_longest(*(self.forms.of(tag, word) for tag in tags))
+            edits = [(tag, edit) for rank in ranks for tag, edit in zip(tags, rank) if edit]
             # A rare verb was seen in only some of its forms, but may take any.
             related = self.tagset.fitting((self.tagset.tags[tags[0]][0], *given[1:]))
             for tag in related if BLANK in given[1:] else ():

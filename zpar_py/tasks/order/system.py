@@ -19,7 +19,7 @@ from zpar_py.engine.templates import Templates
 
 SHIFT, LEFT, RIGHT, FIRST_LEFT = range(4)  # moves, then the labelled actions
 # A word has up to so many choices, each as so many numbers: a tag, then what `outlook` reads.
-MAX_CHOICES, CHOICE = 8, 3
+MAX_CHOICES, CHOICE = 12, 3
 BITS, N_MASKS = 60, 8  # the used words are the bits of a few fields
 MAX_WORDS = BITS * N_MASKS
 
