@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -73,6 +74,7 @@ def twin(source: Path) -> Extension:
     return extension(copy, TWINS)
 
 
+@cache
 def constants_of(source: Path) -> dict[str, int]:
     """The integers that a module names in capitals, or imports. The module itself is never run."""
     found: dict[str, object] = {}
