@@ -19,6 +19,7 @@ BUILD = "build/checked" if CHECKED else "build"
 PACKAGE = Path("zpar_py")
 KERNELS = PACKAGE / "engine" / "native" / "simd"
 TWINS = Path(BUILD, "twins")
+SHARED = "zpar_py._cython_shared"  # Cython's own support code, compiled once for all modules
 
 flags = [] if sys.platform == "win32" else ["-O3", "-g0"]
 if CHECKED:
@@ -114,12 +115,14 @@ class BuildAndConvert(build_ext):
 typed = [types.with_suffix(".py") for types in sorted(PACKAGE.rglob("*.pxd"))]
 extensions = [extension(source) for source in sorted(PACKAGE.rglob("*.pyx"))]
 extensions += [twin(source) for source in typed if source.exists()]
+extensions += [extension(PACKAGE / "_cython_shared.c")]
 
 setup(
     ext_modules=cythonize(
         extensions,
         build_dir=f"{BUILD}/cython",
         include_path=[".", str(TWINS)],
+        shared_utility_qualified_name=SHARED,
         compiler_directives={
             "language_level": 3,
             "annotation_typing": False,
