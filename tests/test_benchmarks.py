@@ -43,6 +43,7 @@ def test_fetching_lays_files_out_and_goes_on_after_a_failure(server, tmp_path):
     assert found == {f"{split}.conllu.gz": split.encode() for split in ("train", "dev", "test")}
 
 
+@pytest.mark.slow
 def test_a_missing_corpus_skips_its_rows_and_models_are_kept(tmp_path):
     (tmp_path / "ko_gsd").mkdir()
     for split in ("train", "test"):

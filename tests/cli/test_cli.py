@@ -117,6 +117,7 @@ def test_the_output_never_replaces_an_input_or_stays_half_written(command, tmp_p
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 @pytest.mark.parametrize("threads", ["1", "2"])
 @pytest.mark.parametrize(("event", "status"), [("closed pipe", 141), ("interrupt", 130)])
+@pytest.mark.slow
 def test_a_closed_pipe_and_ctrl_c_end_quietly(tmp_path, event, status, threads):
     (tmp_path / "in.txt").write_text("He does it here.\n" * 200_000)
     with subprocess.Popen(

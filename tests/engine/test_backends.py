@@ -99,7 +99,10 @@ def assert_backends_agree(task, corpus, unseen, **options):
     assert list(compiled.pipe(unseen[:3])) == list(reference.pipe(unseen[:3]))
 
 
-@pytest.mark.parametrize(("preset", "beam_size"), SEARCHES)
+@pytest.mark.parametrize(
+    ("preset", "beam_size"),
+    [pytest.param(*s, marks=() if s[0] == "default" else pytest.mark.slow) for s in SEARCHES],
+)
 @pytest.mark.parametrize("task", TASKS)
 def test_backends_agree_on_generated_sentences(task, preset, beam_size):
     corpus, unseen = noise(task, 16), noise(task, 5, seed=1)

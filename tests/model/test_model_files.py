@@ -124,6 +124,7 @@ def test_a_file_cut_anywhere_is_refused(path, name):
 
 
 @pytest.mark.parametrize("name", ["v1-segment", "v2-entities"])
+@pytest.mark.slow
 def test_a_flipped_bit_is_refused_or_harmless(path, name):
     content = (RELEASED / f"{name}.zpar").read_bytes()
     whole = load(RELEASED / f"{name}.zpar")._stages[0].weights
@@ -163,6 +164,7 @@ def test_weights_that_compiled_code_could_not_trust_are_refused(path, array, cha
     ],
 )
 @given(choices=st.data())
+@pytest.mark.slow
 def test_a_header_with_any_value_replaced_is_refused_or_works(path, name, key, choices):
     header, weights = modelfile.read(RELEASED / f"{name}.zpar")
     holder, task = header, header["task"]

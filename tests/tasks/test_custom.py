@@ -134,6 +134,7 @@ class Marker(System):
 """
 
 
+@pytest.mark.slow
 def test_a_system_with_a_new_layer_works_on_the_command_line(command, trained, tmp_path):
     (tmp_path / "mine.py").write_text(MARKER)
     trained("pipeline").save(tmp_path / "parser")

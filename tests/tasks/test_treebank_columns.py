@@ -34,6 +34,7 @@ def test_every_column_is_right_for_words_that_training_never_saw():
     assert {scores[name] for name in ("word_f1", "feats", "lemmas", "mlas", "blex")} == {100}
 
 
+@pytest.mark.slow
 def test_both_backends_learn_the_same_pipeline(tmp_path):
     for backend in ("cython", "numpy"):
         model = train(
