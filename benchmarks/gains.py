@@ -35,6 +35,7 @@ class Contest(NamedTuple):
     beam_size: int | None = None  # in place of the models' own
     punctuation: bool = True
     is_timed: bool = False
+    baseline_result: Callable[[Sentence], Sentence] | None = None  # from its last model's output
 
 
 _TAGGED, _WORDS = partial(unannotated, "parse"), partial(unannotated, "tag")
@@ -104,6 +105,7 @@ CONTESTS = {
             _ORDER.with_options("--inflect"),
             _lemmas_and_tree,
             "bleu",
+            baseline_result=lemma_corpora.inflected,
         ),
     ],
     "sequences": [
@@ -131,6 +133,8 @@ def rows(store: Store, contest: Contest) -> Iterator[Row]:
         for system, *baseline in seeds
     ]
     outputs = [[run() for run in pair] for pair in pairs]
+    if contest.baseline_result:
+        outputs = [[list(map(contest.baseline_result, theirs)), ours] for theirs, ours in outputs]
     speed = []
     if contest.is_timed:
         speed = [f"{np.median(ratios(*interleaved(list(map(timer, pairs[0]))))):.2f}"]
@@ -143,5 +147,4 @@ def _run(contest: Contest, models: list[Model], gold: list[Sentence]) -> list[Se
     found = contest.inputs(gold)
     for model in models:
         found = list(flatten(model.pipe(found, beam_size=contest.beam_size)))
-    has_edits = contest.baseline is _OF_LEMMAS and len(models) > 1
-    return list(map(lemma_corpora.inflected, found)) if has_edits else found
+    return found
