@@ -19,7 +19,6 @@ BUILD = "build/checked" if CHECKED else "build"
 PACKAGE = Path("zpar_py")
 KERNELS = PACKAGE / "engine" / "native" / "simd"
 TWINS = Path(BUILD, "twins")
-SHARED = "zpar_py._cython_shared"  # Cython's own support code, compiled once for all modules
 
 flags = [] if sys.platform == "win32" else ["-O3", "-g0"]
 if CHECKED:
@@ -115,14 +114,14 @@ class BuildAndConvert(build_ext):
 typed = [types.with_suffix(".py") for types in sorted(PACKAGE.rglob("*.pxd"))]
 extensions = [extension(source) for source in sorted(PACKAGE.rglob("*.pyx"))]
 extensions += [twin(source) for source in typed if source.exists()]
-extensions += [extension(PACKAGE / "_cython_shared.c")]
+shared = extension(PACKAGE / "_cython_shared.c")  # Cython writes it: support code for all modules
 
 setup(
     ext_modules=cythonize(
-        extensions,
+        [*extensions, shared],
         build_dir=f"{BUILD}/cython",
         include_path=[".", str(TWINS)],
-        shared_utility_qualified_name=SHARED,
+        shared_utility_qualified_name=shared.name,
         compiler_directives={
             "language_level": 3,
             "annotation_typing": False,
