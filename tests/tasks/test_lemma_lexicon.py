@@ -5,6 +5,9 @@ import random
 import pytest
 
 from zpar_py import Sentence, load, train
+from zpar_py.tasks.base.options import Options
+from zpar_py.tasks.edits.system import N_EVIDENCE
+from zpar_py.tasks.lemma.task import Lemma
 from zpar_py.training.inputs.word_lists import word_lists
 
 CHANCE = random.Random(0)
@@ -73,3 +76,15 @@ def test_the_tags_of_a_lexicon_become_universal_ones():
     lines = ["cat\tcats\tNNS", "ox\toxen\tPL;N", "go\tgone\tV.PTCP;PST", "far\tfurther\tCMPR"]
     rows = word_lists(lines, corpus, is_everyday=False, learns_lemmas=True).lemmas
     assert [row.word_class for row in rows] == ["NOUN", "NOUN", "VERB", ""]
+
+
+@pytest.mark.parametrize(("ending", "is_tried"), [("까지", True), ("께", False)])
+def test_a_rare_korean_ending_is_tried_on_new_words_if_it_has_two_syllables(ending, is_tried):
+    syllables = [chr(ord("가") + 28 * n) for n in range(40)]
+    rows = [(first + second,) * 2 for first in syllables for second in syllables]
+    rows.append((f"학교+{ending}", f"학교{ending}"))
+    corpus = [Sentence([form], ["NOUN"], lemmas=[lemma]) for lemma, form in rows]
+    task, _ = Lemma.prepare(corpus, Options(("upos",)))
+    choices = task.choices_for("NOUN", word := f"바다{ending}")
+    results = [task.table.apply(choice // N_EVIDENCE, word) for choice in choices]
+    assert (f"바다+{ending}" in results) == is_tried

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cached_property
 from typing import NamedTuple
 
@@ -25,6 +26,8 @@ ANY_EVIDENCE = 63
 # An edit is common if so many words took it with a tag, or one in so many of the tag's words.
 # One that cuts nothing fits every word, so it needs a larger share.
 MIN_WORDS, ONE_IN, ONE_IN_WITHOUT_CUT = 3, 1000, 33
+# Korean has thousands of rare endings, but one of two syllables seldom fits a word by chance.
+_SYLLABLES = re.compile("[가-힣]{2}")
 
 
 class Candidate(NamedTuple):
@@ -61,9 +64,11 @@ class Candidates:
             numbers = table.productive.get(tag, [])
             wanted = number * n_edits + np.array(numbers, np.int64)
             counts = pairs.searchsorted(wanted, "right") - pairs.searchsorted(wanted)
+            its_edits = [clear[n] for n in numbers]
+            is_telling = np.array([bool(_SYLLABLES.match(e.cut_end)) for e in its_edits], np.bool_)
             found[tag] = np.where(
-                [bool(edit.cut_start or edit.cut_end) for edit in map(clear.__getitem__, numbers)],
-                (counts >= MIN_WORDS) | (counts * ONE_IN >= n_words[number]),
+                [bool(edit.cut_start or edit.cut_end) for edit in its_edits],
+                (counts >= MIN_WORDS) | (counts * ONE_IN >= n_words[number]) | is_telling,
                 counts * ONE_IN_WITHOUT_CUT >= n_words[number],
             )
         return found
