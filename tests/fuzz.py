@@ -12,6 +12,7 @@ import atheris
 import numpy as np
 
 with atheris.instrument_imports(include=["zpar_py"]):
+    import forged_models
     import toy
 
     import zpar_py
@@ -102,7 +103,7 @@ def loader(source):
             place = source.ConsumeIntInRange(0, len(content) - 1)
             content[place] ^= 1 << source.ConsumeIntInRange(0, 7)
         stages[stage] = stages[stage]._replace(**{name: array})
-    modelfile.write(PATH, header, stages)
+    forged_models.write(PATH, header, stages)
     if source.ConsumeIntInRange(0, 7) == 7:
         PATH.write_bytes(mutated(PATH.read_bytes(), source))
     model = zpar_py.load(PATH)

@@ -4,6 +4,7 @@ import json
 import shutil
 import zipfile
 
+import forged_models
 import numpy as np
 import pytest
 import saved_models
@@ -131,7 +132,7 @@ def test_foreign_files_are_refused(path):
 
 def test_a_newer_file_asks_for_an_upgrade(path):
     header, weights = modelfile.read(RELEASED / "v1-tag.zpar")
-    modelfile.write(path, header | {"version": 99}, weights)
+    forged_models.write(path, header | {"version": 99}, weights)
     with pytest.raises(ModelError, match=r"format version 99.*Upgrade"):
         load(path)
 
@@ -173,7 +174,9 @@ def test_a_flipped_bit_is_refused_or_harmless(path, name):
 )
 def test_weights_that_compiled_code_could_not_trust_are_refused(path, array, change):
     header, (weights,) = modelfile.read(RELEASED / "v1-parse.zpar")
-    modelfile.write(path, header, [weights._replace(**{array: change(getattr(weights, array))})])
+    forged_models.write(
+        path, header, [weights._replace(**{array: change(getattr(weights, array))})]
+    )
     with pytest.raises(ModelError, match="damaged"):
         load(path)
 
@@ -198,7 +201,7 @@ def test_a_header_with_any_value_replaced_is_refused_or_works(path, name, key, c
     if isinstance(array := holder[key], np.ndarray):
         values += [array[1:], array[::-1], array[None], ~array, array + 99, array.astype("f4")]
     holder[key] = choices.draw(st.sampled_from(values))
-    modelfile.write(path, header, weights)
+    forged_models.write(path, header, weights)
     try:
         model = load(path)
     except ModelError:
@@ -208,6 +211,6 @@ def test_a_header_with_any_value_replaced_is_refused_or_works(path, name, key, c
 
 def test_a_model_is_whatever_list_of_stages_it_has(path):
     header, weights = modelfile.read(RELEASED / "v1-pipeline.zpar")
-    modelfile.write(path, header | {"stages": header["stages"][:3]}, weights[:3])
+    forged_models.write(path, header | {"stages": header["stages"][:3]}, weights[:3])
     (sentence,) = load(path)("the cat sees a dog.")
     assert sentence.upos[1] == "NOUN" and sentence.heads is None

@@ -6,6 +6,7 @@ import sys
 from functools import cache
 from pathlib import Path
 
+import forged_models
 import numpy as np
 import pytest
 import toy
@@ -207,7 +208,7 @@ def test_a_damaged_network_is_refused_or_works(tmp_path, choices):
         array = holder[key]
         values = [array[1:], array[None], array[::-1], np.full(array.shape, np.nan, np.float32)]
     holder[key] = choices.draw(st.sampled_from(values))
-    modelfile.write(tmp_path / "model.zpar", header, weights)
+    forged_models.write(tmp_path / "model.zpar", header, weights)
     try:
         model = load(tmp_path / "model.zpar")
     except ModelError:

@@ -25,8 +25,7 @@ _ARRAY = "$array"  # the one key of an object that stands for an array
 _PACKED = ("buckets", "pool")
 
 
-def write(path: StrPath, header: dict[str, Any], stages: Sequence[Weights | Packed]) -> None:
-    """Packed weights make a file that is quick to open, and others a smaller one."""
+def write(path: StrPath, header: dict[str, Any], stages: Sequence[Packed]) -> None:
     arrays: dict[str, Bytes] = {}
 
     def set_aside(array: NDArray[Any]) -> dict[str, Any]:
@@ -34,18 +33,14 @@ def write(path: StrPath, header: dict[str, Any], stages: Sequence[Weights | Pack
         arrays[name] = bytes_of(array)
         return {_ARRAY: [name, array.dtype.name, array.shape]}
 
-    homes = [weights.n_homes for weights in stages if isinstance(weights, Packed)]
-    header = {"format": MAGIC, "version": VERSION, **header, "homes": homes or None}
+    homes = [weights.n_homes for weights in stages]
+    header = {"format": MAGIC, "version": VERSION, "homes": homes, **header}
     text = json.dumps(header, ensure_ascii=False, separators=(",", ":"), default=set_aside)
     for number, weights in enumerate(stages):
-        if isinstance(weights, Packed):
-            members = {name: bytes_of(getattr(weights, name)) for name in _PACKED}
-        else:
-            members = compressed_weights.members_of(weights)
-        arrays |= {f"{number}.{name}": array for name, array in members.items()}
+        arrays |= {f"{number}.{name}": bytes_of(getattr(weights, name)) for name in _PACKED}
     encoded = np.frombuffer(text.encode("utf-8", "surrogatepass"), np.uint8)
     with atomic_write(path) as file:
-        write_archive(file, {"header": encoded, **arrays}, plain=arrays if homes else ())
+        write_archive(file, {"header": encoded, **arrays}, plain=arrays)
 
 
 def read(path: StrPath) -> tuple[dict[str, Any], list[Weights] | list[Packed]]:
