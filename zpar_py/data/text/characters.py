@@ -69,6 +69,12 @@ class Characters:
                     edges += [first, after] if after < len(self.codes) else [first]
         self.boundary[edges] = np.maximum(self.boundary[edges], FORCED)  # FORBIDDEN stays
 
+    def keep_pluses(self) -> None:
+        """Leave a name such as C++ whole."""
+        if "++" in self.text:
+            is_plus = np.isin(self.places, rules.pluses_of_names(self.text))
+            self.boundary[is_plus & (self.boundary == FREE)] = FORBIDDEN
+
     def is_after_space(self) -> Flags:
         """For each character, whether whitespace is before it, or nothing is."""
         found = np.ones(len(self.places), np.bool_)

@@ -34,6 +34,7 @@ _EVERYDAY = re.compile(
     r")",
     re.ASCII | re.IGNORECASE,
 )
+_PLUSES = re.compile(r"(?<=[A-Za-z])\+\+(?!\+)")
 _FLAGS = re.compile("[\U0001f1e6-\U0001f1ff]{2}(?=[\U0001f1e6-\U0001f1ff])")
 
 
@@ -50,6 +51,10 @@ def everyday_addresses(text: str, start: int, stop: int) -> Iterator[tuple[int, 
     """More spans: addresses in any alphabet, those without "http://", and handles such as @ann."""
     for match in _EVERYDAY.finditer(text, start, stop):
         yield match.start(), match.start() + (_url_length if match["url"] else len)(match[0])
+
+
+def pluses_of_names(text: str) -> list[int]:
+    return [place for match in _PLUSES.finditer(text) for place in range(*match.span())]
 
 
 def _url_length(url: str) -> int:

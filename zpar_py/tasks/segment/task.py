@@ -148,6 +148,8 @@ class Segment(Teaching):
                 text = Characters(batch.texts, rules, self.whole_runs, batch.backend)
                 if rules and self.abbreviations is not None:
                     text.keep_everyday_tokens()
+                if rules and self.run_rules:
+                    text.keep_pluses()
                 if dictionary:
                     matches = dictionary.find(text, self.is_spaced, self.max_doubtful)
                     batch.cache["doubtful matches"] = matches

@@ -30,6 +30,7 @@ QUOTES, COLONS = list(map(ord, '"“”「」«»')), list(map(ord, ":："))
 _COMMAS = np.array(list(map(ord, ",，、")))
 _OPENERS, _CLOSERS = list(map(ord, "“‘「『《〈（(【[")), list(map(ord, "”’」』》〉）)】]"))
 _LIST_NUMBER = re.compile(r"\d{1,2}\.")
+_DEGREES = re.compile(r"[°º][ \xa0\u202f]?[CFK]\.\s+(?=[A-Z])")
 _WIDE_CRY = re.compile(
     "[？！](?=[A-Za-z一-鿿])"
 )  # in Japanese, a particle may carry the sentence on
@@ -167,6 +168,11 @@ def after_list_numbers(pieces: Strings, bounds: Ints, opens: Flags) -> list[int]
         for first, stop in (starts[n : n + 2].tolist() for n in np.flatnonzero(np.diff(starts) < 3))
         if _LIST_NUMBER.fullmatch(pieces.text, pieces.starts[first], pieces.stops[stop - 1])
     ]
+
+
+def after_degrees(pieces: Strings) -> Flags:
+    """Whether each piece has a capital and follows a unit such as "°C.", which is no initial."""
+    return np.isin(pieces.starts, [found.end() for found in _DEGREES.finditer(pieces.text)])
 
 
 def after_wide_cries(pieces: Strings, bounds: Ints) -> Ints:

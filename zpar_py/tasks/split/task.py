@@ -220,6 +220,8 @@ class Split(Labeller):
             opens = np.zeros(batch.bounds[-1], np.bool_)
             firsts = self.survey(batch).steps[paths.actions == self.opening]
             opens[firsts[endings.may_open(pieces := _pieces(batch), firsts)]] = True
+            if "°" in pieces.text or "º" in pieces.text:
+                opens |= endings.after_degrees(pieces)
             if "？" in pieces.text or "！" in pieces.text:
                 opens[endings.after_wide_cries(pieces, batch.bounds)] = True
             batch = sentences(batch, self.with_breaks(stage, batch, opens))
