@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from zpar_py import load, train
-from zpar_py.data.sentence import WHITESPACE
+from zpar_py.data.text.tokens import WHITESPACE
 
 
 @pytest.fixture(scope="module", params=["segment", "segtag", "pipeline", "zh", "en"])

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from zpar_py.data.sentence import WHITESPACE, Sentence
+from zpar_py.data.sentence import Sentence
+from zpar_py.data.text.tokens import WHITESPACE
 
 Span = tuple[str, int, int]
 Place = tuple[int, int]  # in a text

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from operator import attrgetter, itemgetter
 from typing import Any, Literal, NamedTuple, TypeVar, overload
 
 from zpar_py.data.layers import ANNOTATION, BUILT_IN, NORMAL, TREE, Layer, as_layer
+from zpar_py.data.text.tokens import WHITESPACE, Token, tokens_of, word_places
 from zpar_py.data.trees.dependency import tree_fault
 from zpar_py.data.trees.noun_chunks import noun_chunks
 from zpar_py.data.trees.phrases import Node, is_tree
@@ -18,16 +18,9 @@ from zpar_py.data.views import Span, View, Word, shortened
 from zpar_py.errors import InputError
 
 T = TypeVar("T")
-Token = tuple[int, int, str]  # its first word, the word after its last, and its form
 
 BLANK = "_"  # a tag or label that is not given, as in CoNLL
 
-# The Unicode White_Space property. `str.split` also splits at U+001C to U+001F, which it excludes.
-WHITESPACE = (
-    "\t\n\v\f\r \x85\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
-    "\u2028\u2029\u202f\u205f\u3000"
-)
-INNER_SPACES = " \xa0\u202f"  # those that a word may hold
 MAX_LINE_LENGTH = 2_000_000  # characters
 
 
@@ -262,43 +255,6 @@ class Sentence:
             raise InputError(f"{locate(self)}: {cause}") from None
 
 
-def word_places(
-    words: list[str], multiwords: Sequence[Token] | None, text: str, shift: int
-) -> list[tuple[int, int]]:
-    """Each word's span in `text`, plus `shift`. Raises LookupError for a token that it lacks."""
-    spans: list[tuple[int, int]] = []
-    end, is_wrapped = 0, "\n" in text
-    for first, stop, form in tokens_of(words, multiwords):
-        begin, end = _span_of(form, text, end, is_wrapped)
-        if begin < 0:
-            raise LookupError(f"{form!r} is not in the sentence's text")
-        if stop == first + 1:
-            spans.append((begin + shift, end + shift))
-        else:
-            spans += places_in_token(words[first:stop], form, begin + shift, end + shift)
-    return spans
-
-
-def places_in_token(words: list[str], form: str, start: int, stop: int) -> list[tuple[int, int]]:
-    """Words that spell their token as it stands in the text divide its span. Others share it."""
-    if "".join(words) == form and stop - start == len(form):
-        return list(pairwise(accumulate(map(len, words), initial=start)))
-    return [(start, stop)] * len(words)
-
-
-def _span_of(form: str, text: str, start: int, is_wrapped: bool) -> tuple[int, int]:
-    """Where a token next stands, perhaps with a line break inside it; from -1 if it does not."""
-    if is_wrapped:
-        while start < len(text) and text[start] in WHITESPACE:
-            start += 1
-        if not text.startswith(form, start):
-            letters = (r"\s+" if c in WHITESPACE else re.escape(c) for c in form)
-            if found := re.compile(r"(?:\s*\n\s*)?".join(letters)).match(text, start):
-                return found.span()
-    begin = text.find(form, start)
-    return begin, begin + len(form)
-
-
 Result = Sentence | list[Sentence]  # what a model makes of one input
 
 
@@ -390,13 +346,6 @@ def lemmas_of(sentence: Sentence) -> list[str]:
     return [word if lemma == BLANK else lemma for word, lemma in pairs]
 
 
-def split_words(line: str) -> list[str]:
-    """Split at Unicode White_Space."""
-    if "\x1c" in line or "\x1d" in line or "\x1e" in line or "\x1f" in line:
-        return re.findall(f"[^{WHITESPACE}]+", line)  # `str.split` would swallow these four
-    return line.split()
-
-
 def copy(sentence: Sentence) -> Sentence:
     """A sentence that shares this one's annotation, but has no scores. Quicker than `replace`."""
     new = Sentence(*all_fields(sentence))
@@ -418,16 +367,6 @@ def stand_in(error: InputError, skipped: Sentence | None = None) -> Sentence:
 def tokens(sentence: Sentence) -> Iterator[Token]:
     """The surface tokens: multi-word tokens, and every other word."""
     return tokens_of(sentence.words, sentence.multiwords)
-
-
-def tokens_of(words: list[str], multiwords: Sequence[Token] | None) -> Iterator[Token]:
-    position = 0
-    for first, stop, form in [*(multiwords or ()), (len(words), len(words), "")]:
-        for i in range(position, first):
-            yield i, i + 1, words[i]
-        if stop > first:
-            yield first, stop, form
-        position = stop
 
 
 def flatten(results: Iterable[Sentence | list[Sentence]]) -> Iterator[Sentence]:

@@ -12,7 +12,8 @@ from zpar_py.data import layers
 from zpar_py.data.arrays import NONE, Paths
 from zpar_py.data.batch import Batch
 from zpar_py.data.constraints import Constraints
-from zpar_py.data.sentence import Sentence, copy, many, split_words
+from zpar_py.data.sentence import Sentence, copy, many
+from zpar_py.data.text.tokens import split_words
 from zpar_py.engine.backends import get_backend
 from zpar_py.engine.problem import Problem
 from zpar_py.engine.reference.beam import Beam, Item

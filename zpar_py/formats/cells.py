@@ -9,19 +9,10 @@ from typing import NamedTuple
 from zpar_py.data.batch import Batch
 from zpar_py.data.batch.columns import Labels
 from zpar_py.data.grammar import categories
-from zpar_py.data.sentence import (
-    BLANK,
-    INNER_SPACES,
-    WHITESPACE,
-    Result,
-    Sentence,
-    check_layers,
-    locate,
-    many,
-    split_words,
-)
+from zpar_py.data.sentence import BLANK, Result, Sentence, check_layers, locate, many
 from zpar_py.data.text.encoded import Encoded, Section, encode, join
 from zpar_py.data.text.strings import Strings
+from zpar_py.data.text.tokens import INNER_SPACES, WHITESPACE, split_words
 from zpar_py.data.trees.phrases import FRAGMENTS, LEAF
 from zpar_py.data.twins import for_backend
 from zpar_py.errors import InputError

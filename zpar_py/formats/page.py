@@ -11,7 +11,8 @@ from dataclasses import replace
 
 from zpar_py.data import layers
 from zpar_py.data.mentions import outermost
-from zpar_py.data.sentence import WHITESPACE, Sentence, check_layers
+from zpar_py.data.sentence import Sentence, check_layers
+from zpar_py.data.text.tokens import WHITESPACE
 from zpar_py.formats.format import Format
 
 # Labels are drawn by the style sheet, so that they are no part of the text that a reader copies.

@@ -6,7 +6,8 @@ from collections.abc import Container, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from zpar_py.data.sentence import BLANK, WHITESPACE
+from zpar_py.data.sentence import BLANK
+from zpar_py.data.text.tokens import WHITESPACE
 from zpar_py.data.wordlists.entries import Entry, entry_of_cells, entry_of_line, is_number
 from zpar_py.errors import warn
 from zpar_py.formats.io.delimited import Reader, Row

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from zpar_py.data.sentence import Sentence, locate, split_words, tokens
+from zpar_py.data.sentence import Sentence, locate, tokens
+from zpar_py.data.text.tokens import split_words
 from zpar_py.errors import InputError
 from zpar_py.metrics.scorer import Passage
 

@@ -7,7 +7,8 @@ from importlib.util import find_spec
 from itertools import pairwise
 
 from zpar_py.data import compression
-from zpar_py.data.sentence import Sentence, lemmas_of, locate, split_words
+from zpar_py.data.sentence import Sentence, lemmas_of, locate
+from zpar_py.data.text.tokens import split_words
 from zpar_py.errors import InputError
 from zpar_py.metrics.scorer import Counts, Passage, Scorer, precision_recall_f1
 

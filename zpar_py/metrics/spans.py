@@ -12,7 +12,8 @@ from typing import Any
 
 from zpar_py.data import layers
 from zpar_py.data.layers import Layer
-from zpar_py.data.sentence import Sentence, checked_tree, split_words, tokens
+from zpar_py.data.sentence import Sentence, checked_tree, tokens
+from zpar_py.data.text.tokens import split_words
 from zpar_py.data.trees import phrases
 from zpar_py.errors import InputError, warn
 from zpar_py.metrics import alignment

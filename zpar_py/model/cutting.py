@@ -10,9 +10,9 @@ import numpy as np
 from zpar_py.data import layers
 from zpar_py.data.batch import Batch
 from zpar_py.data.constraints import Constraints
-from zpar_py.data.sentence import split_words
 from zpar_py.data.text.folding import simplified
 from zpar_py.data.text.strings import Strings, to_lists
+from zpar_py.data.text.tokens import split_words
 from zpar_py.data.text.unicode import is_unspaced
 from zpar_py.data.twins import for_backend
 from zpar_py.data.wordlists.compounds import MAX_LENGTH, Compounds, Joiner

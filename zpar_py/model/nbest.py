@@ -15,7 +15,8 @@ from typing import Any
 from zpar_py.data.arrays import Paths, bounds_of, cut, lengths
 from zpar_py.data.batch import Batch
 from zpar_py.data.layers import WORDS, Layer
-from zpar_py.data.sentence import Sentence, copy, layers_of, overwrite, split_words
+from zpar_py.data.sentence import Sentence, copy, layers_of, overwrite
+from zpar_py.data.text.tokens import split_words
 from zpar_py.data.trees.phrases import spans
 from zpar_py.engine.problem import Decoded
 from zpar_py.engine.settings import MAX_BEAM_SIZE, SCALE, Search

@@ -21,11 +21,11 @@ from zpar_py.data.sentence import (
     copy,
     has_pieces,
     lacks_words,
-    split_words,
     stand_in,
     tokens,
 )
 from zpar_py.data.text.strings import Strings, split
+from zpar_py.data.text.tokens import split_words
 from zpar_py.data.text.unicode import is_unspaced
 from zpar_py.errors import InputError, OnError
 from zpar_py.model import listed, nbest, stale

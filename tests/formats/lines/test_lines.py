@@ -2,7 +2,8 @@
 
 import pytest
 
-from zpar_py.data.sentence import WHITESPACE, Sentence
+from zpar_py.data.sentence import Sentence
+from zpar_py.data.text.tokens import WHITESPACE
 from zpar_py.errors import InputError
 
 

@@ -9,8 +9,8 @@ import numpy as np
 from zpar_py.data import layers
 from zpar_py.data.arrays import Flags
 from zpar_py.data.batch.record import Batch
-from zpar_py.data.sentence import word_places
 from zpar_py.data.text.strings import Strings
+from zpar_py.data.text.tokens import word_places
 from zpar_py.errors import InputError
 
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from zpar_py.data.arrays import Ints, Paths, bounds_of, lengths
-from zpar_py.data.sentence import places_in_token
 from zpar_py.data.text import unicode
 from zpar_py.data.text.strings import Strings
+from zpar_py.data.text.tokens import places_in_token
 from zpar_py.data.twins import for_backend
 
 MAX_CODES = 600_000  # of strings and their words; a cache that has more is dropped, at about 5 MB

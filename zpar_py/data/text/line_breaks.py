@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from zpar_py.data.arrays import Ints
-from zpar_py.data.sentence import WHITESPACE
 from zpar_py.data.text import unicode
 from zpar_py.data.text.strings import Strings
+from zpar_py.data.text.tokens import WHITESPACE
 from zpar_py.lazy import lazy_pattern
 
 # Kinds of break. One that is APART ends a sentence, and one that is DOUBTFUL is evidence of an end.

@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zpar_py.data.arrays import Flags, Ints, bounds_of, cut, lengths
-from zpar_py.data.sentence import split_words
 from zpar_py.data.text import unicode
+from zpar_py.data.text.tokens import split_words
 
 
 class Strings(NamedTuple):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from zpar_py.data.sentence import WHITESPACE
+from zpar_py.data.text.tokens import WHITESPACE
 
 if TYPE_CHECKING:
     import regex

@@ -11,11 +11,12 @@ import numpy as np
 from zpar_py.data import layers
 from zpar_py.data.arrays import Flags, Ints, bounds_of
 from zpar_py.data.layers import Layer
-from zpar_py.data.sentence import BLANK, split_words
+from zpar_py.data.sentence import BLANK
 from zpar_py.data.text import unicode
 from zpar_py.data.text.characters import FORBIDDEN, FORCED, Characters
 from zpar_py.data.text.folding import simplified
 from zpar_py.data.text.strings import Strings
+from zpar_py.data.text.tokens import split_words
 from zpar_py.data.wordlists.entries import Entry
 from zpar_py.data.wordlists.matcher import Matcher
 from zpar_py.errors import InputError

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from zpar_py.data.sentence import BLANK, WHITESPACE, split_words
+from zpar_py.data.sentence import BLANK
+from zpar_py.data.text.tokens import WHITESPACE, split_words
 from zpar_py.data.text.unicode import is_unspaced
 from zpar_py.errors import InputError
 from zpar_py.lazy import lazy_pattern

@@ -11,9 +11,10 @@ from zpar_py.data import layers
 from zpar_py.data.arrays import Flags, Ints, bounds_of, sizes_of
 from zpar_py.data.batch import Batch
 from zpar_py.data.batch.columns import NO_HEAD, Deferred, Labels, Numbers, Objects, Values
-from zpar_py.data.sentence import Sentence, Source, Token
+from zpar_py.data.sentence import Sentence, Source
 from zpar_py.data.text import unicode
 from zpar_py.data.text.strings import Strings
+from zpar_py.data.text.tokens import Token
 from zpar_py.errors import InputError
 from zpar_py.formats.conll import entities, plus, reader
 from zpar_py.formats.conll.remainder import Remainder

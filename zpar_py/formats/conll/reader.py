@@ -9,7 +9,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from zpar_py.data.sentence import BLANK, Sentence, Source, Token, WordRows, tokens_of
+from zpar_py.data.sentence import BLANK, Sentence, Source, WordRows
+from zpar_py.data.text.tokens import Token, tokens_of
 from zpar_py.formats.cells import given, numerals
 from zpar_py.formats.conll import plus, spaces
 from zpar_py.formats.conll.plus import STANDARD, Names

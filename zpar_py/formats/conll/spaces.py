@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from zpar_py.data.sentence import BLANK, WHITESPACE
+from zpar_py.data.sentence import BLANK
+from zpar_py.data.text.tokens import WHITESPACE
 from zpar_py.lazy import lazy_pattern
 
 NO_SPACE = "SpaceAfter=No"

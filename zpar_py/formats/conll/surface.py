@@ -9,9 +9,10 @@ from zpar_py.data.arrays import Flags, Ints, places_of, sizes_of
 from zpar_py.data.batch import Batch
 from zpar_py.data.batch.columns import Labels, Multiwords, Vocabulary
 from zpar_py.data.batch.places import places_in_text
-from zpar_py.data.sentence import BLANK, WHITESPACE
+from zpar_py.data.sentence import BLANK
 from zpar_py.data.text import unicode
 from zpar_py.data.text.strings import Strings, are_words
+from zpar_py.data.text.tokens import WHITESPACE
 from zpar_py.data.twins import for_backend
 from zpar_py.formats.conll.spaces import NO_SPACE, misc_of
 

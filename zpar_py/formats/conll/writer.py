@@ -11,9 +11,10 @@ from zpar_py.data.arrays import Flags, Ints, sizes_of
 from zpar_py.data.batch import Batch
 from zpar_py.data.batch.columns import NO_HEAD, Labels
 from zpar_py.data.layers import Layer
-from zpar_py.data.sentence import BLANK, split_words, tokens
+from zpar_py.data.sentence import BLANK, tokens
 from zpar_py.data.text.encoded import Cell, Encoded, Numerals, Section
 from zpar_py.data.text.strings import Strings
+from zpar_py.data.text.tokens import split_words
 from zpar_py.formats.cells import as_blocks, check_cells, encoded, joined, numerals
 from zpar_py.formats.conll import batch_reader, plus
 from zpar_py.formats.conll.batch_reader import word_ids

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from typing import Any
 
-from zpar_py.data.sentence import Sentence, split_words
+from zpar_py.data.sentence import Sentence
+from zpar_py.data.text.tokens import split_words
 from zpar_py.formats.json.json_layers import Malformed
 from zpar_py.formats.json.json_reader import text_fault
 from zpar_py.formats.spans import characters, span_tags

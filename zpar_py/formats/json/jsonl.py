@@ -7,7 +7,8 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 
-from zpar_py.data.sentence import WHITESPACE, Result, Sentence, Source, many
+from zpar_py.data.sentence import Result, Sentence, Source, many
+from zpar_py.data.text.tokens import WHITESPACE
 from zpar_py.formats.cells import sentences_of
 from zpar_py.formats.format import Format
 from zpar_py.formats.io.streams import MAX_RECORD_LENGTH, SPOILED, Lines

@@ -17,8 +17,9 @@ from zpar_py.data.batch.columns import Labels, Multiwords, Spans
 from zpar_py.data.batch.places import places_in_text
 from zpar_py.data.grammar.dependencies import dependencies
 from zpar_py.data.layers import Layer
-from zpar_py.data.sentence import WHITESPACE, Sentence, layers_of
+from zpar_py.data.sentence import Sentence, layers_of
 from zpar_py.data.text.strings import Strings
+from zpar_py.data.text.tokens import WHITESPACE
 from zpar_py.formats import alternatives
 from zpar_py.formats.json.json_layers import OF_STRINGS, joined
 from zpar_py.formats.user_rows import Record

@@ -12,7 +12,8 @@ from dataclasses import replace
 from zpar_py.data import layers
 from zpar_py.data.batch import Batch
 from zpar_py.data.informal import PAIR, with_normal
-from zpar_py.data.sentence import WHITESPACE, Sentence, Source, split_words
+from zpar_py.data.sentence import Sentence, Source
+from zpar_py.data.text.tokens import WHITESPACE, split_words
 from zpar_py.formats.cells import as_blocks, cannot_hold, lacks, segmented
 from zpar_py.formats.format import Format
 from zpar_py.formats.io.streams import SPOILED, Lines

@@ -11,10 +11,11 @@ from zpar_py.data import layers
 from zpar_py.data.arrays import NONE, Ints, sizes_of
 from zpar_py.data.batch import Batch
 from zpar_py.data.batch.columns import Labels, Vocabulary
-from zpar_py.data.sentence import Sentence, Source, split_words
+from zpar_py.data.sentence import Sentence, Source
 from zpar_py.data.text import unicode
 from zpar_py.data.text.encoded import Encoded
 from zpar_py.data.text.strings import Strings, split
+from zpar_py.data.text.tokens import split_words
 from zpar_py.formats.cells import cannot_hold, check_words, encoded, given, lacks, underscored
 from zpar_py.formats.format import Format
 from zpar_py.formats.io.streams import SPOILED, Lines, Part

@@ -7,10 +7,11 @@ from itertools import chain, islice
 
 from zpar_py.data import layers
 from zpar_py.data.batch import Batch
-from zpar_py.data.sentence import MAX_LINE_LENGTH, WHITESPACE, Sentence, Source, tokens
+from zpar_py.data.sentence import MAX_LINE_LENGTH, Sentence, Source, tokens
 from zpar_py.data.text import line_breaks
 from zpar_py.data.text.line_breaks import ends_sentence
 from zpar_py.data.text.strings import Strings
+from zpar_py.data.text.tokens import WHITESPACE
 from zpar_py.data.text.unicode import is_unspaced
 from zpar_py.errors import warn
 from zpar_py.formats.format import Format

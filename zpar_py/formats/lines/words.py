@@ -9,8 +9,9 @@ import numpy as np
 from zpar_py.data import layers
 from zpar_py.data.arrays import bounds_of, sizes_of
 from zpar_py.data.batch import Batch
-from zpar_py.data.sentence import Sentence, Source, split_words
+from zpar_py.data.sentence import Sentence, Source
 from zpar_py.data.text.strings import Strings, split
+from zpar_py.data.text.tokens import split_words
 from zpar_py.formats.cells import check_words, encoded
 from zpar_py.formats.format import Format
 from zpar_py.formats.io.streams import SPOILED, Lines

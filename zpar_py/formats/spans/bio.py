@@ -14,7 +14,8 @@ from itertools import chain
 from typing import NamedTuple
 
 from zpar_py.data import layers
-from zpar_py.data.sentence import BLANK, Sentence, Source, WordRows, split_words
+from zpar_py.data.sentence import BLANK, Sentence, Source, WordRows
+from zpar_py.data.text.tokens import split_words
 from zpar_py.formats.cells import as_blocks, check_cells, given, lacks
 from zpar_py.formats.format import DETAILS, Format
 from zpar_py.formats.io.streams import SPOILED, Lines

@@ -7,7 +7,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from zpar_py.data.sentence import Sentence, Source, split_words
+from zpar_py.data.sentence import Sentence, Source
+from zpar_py.data.text.tokens import split_words
 from zpar_py.formats.cells import given
 from zpar_py.formats.format import Format
 from zpar_py.formats.io.streams import Lines

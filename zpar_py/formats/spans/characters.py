@@ -11,7 +11,8 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from zpar_py.data.mentions import Span, over_pieces
-from zpar_py.data.sentence import WHITESPACE, Sentence, split_words
+from zpar_py.data.sentence import Sentence
+from zpar_py.data.text.tokens import WHITESPACE, split_words
 from zpar_py.data.text.unicode import is_unspaced
 from zpar_py.lazy import lazy_pattern
 

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator
 
 from zpar_py.data import compression, layers
-from zpar_py.data.sentence import MAX_LINE_LENGTH, WHITESPACE, Sentence, Source
+from zpar_py.data.sentence import MAX_LINE_LENGTH, Sentence, Source
+from zpar_py.data.text.tokens import WHITESPACE
 from zpar_py.errors import InputError, warn
 from zpar_py.formats.cells import lacks
 from zpar_py.formats.format import Format

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from itertools import count
 
 from zpar_py.data import layers
-from zpar_py.data.sentence import BLANK, Sentence, Source, checked_tree, split_words
+from zpar_py.data.sentence import BLANK, Sentence, Source, checked_tree
+from zpar_py.data.text.tokens import split_words
 from zpar_py.data.trees import phrases
 from zpar_py.data.trees.phrases import LEAF, Node
 from zpar_py.formats.cells import (

@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from zpar_py.data import layers
-from zpar_py.data.sentence import BLANK, WHITESPACE, Sentence, Source, checked_tree
+from zpar_py.data.sentence import BLANK, Sentence, Source, checked_tree
+from zpar_py.data.text.tokens import WHITESPACE
 from zpar_py.data.trees import phrases
 from zpar_py.data.trees.phrases import LEAF, Node
 from zpar_py.formats.cells import as_blocks, check_words, given, lacks, underscored

@@ -9,7 +9,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from zpar_py.data.layers import ARGUMENTS
-from zpar_py.data.sentence import BLANK, Sentence, Source, split_words
+from zpar_py.data.sentence import BLANK, Sentence, Source
+from zpar_py.data.text.tokens import split_words
 from zpar_py.formats.format import Format
 from zpar_py.formats.io.streams import Lines
 from zpar_py.lazy import lazy_pattern

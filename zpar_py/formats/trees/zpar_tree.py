@@ -9,7 +9,8 @@ as `data/grammar/word_structures.py` describes.
 from __future__ import annotations
 
 from zpar_py.data.grammar import heads
-from zpar_py.data.sentence import BLANK, Sentence, Source, checked_tree, split_words
+from zpar_py.data.sentence import BLANK, Sentence, Source, checked_tree
+from zpar_py.data.text.tokens import split_words
 from zpar_py.data.trees import phrases
 from zpar_py.data.trees.phrases import FRAGMENTS, LEAF, TEMPORARY, Node
 from zpar_py.formats.cells import (

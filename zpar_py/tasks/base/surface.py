@@ -7,8 +7,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from zpar_py.data.layers import TAG_COLUMNS
-from zpar_py.data.sentence import Sentence, locate, split_words, tokens
+from zpar_py.data.sentence import Sentence, locate, tokens
 from zpar_py.data.text import unicode
+from zpar_py.data.text.tokens import split_words
 from zpar_py.errors import InputError
 
 SENTENCE_ENDS = frozenset("。！？")

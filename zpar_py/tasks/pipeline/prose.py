@@ -9,8 +9,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from zpar_py.data.sentence import Sentence, split_words
+from zpar_py.data.sentence import Sentence
 from zpar_py.data.text.folding import BULLET
+from zpar_py.data.text.tokens import split_words
 from zpar_py.tasks.pipeline.variation import Token, Variation, is_terminal, sentence_of, tokens_in
 from zpar_py.tasks.segment.abbreviations import is_abbreviation
 from zpar_py.tasks.split.marks import marked

@@ -9,10 +9,11 @@ from itertools import accumulate, chain, compress
 import numpy as np
 
 from zpar_py.data.arrays import bounds_of, lengths, totals
-from zpar_py.data.sentence import Sentence, split_words
+from zpar_py.data.sentence import Sentence
 from zpar_py.data.text import unicode
 from zpar_py.data.text.characters import FORBIDDEN, FORCED, FREE, Characters
 from zpar_py.data.text.strings import Strings
+from zpar_py.data.text.tokens import split_words
 from zpar_py.data.twins import for_backend, quickest_backend
 from zpar_py.data.wordlists.hashed import Arrays
 from zpar_py.tasks.base import surface

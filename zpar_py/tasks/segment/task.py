@@ -12,11 +12,12 @@ from numpy.typing import ArrayLike, NDArray
 from zpar_py.data import layers
 from zpar_py.data.arrays import Flags, Paths, bounds_of
 from zpar_py.data.batch import Batch
-from zpar_py.data.sentence import BLANK, Sentence, WordRows, layers_of, split_words
+from zpar_py.data.sentence import BLANK, Sentence, WordRows, layers_of
 from zpar_py.data.text import divisions, unicode
 from zpar_py.data.text.characters import Characters
 from zpar_py.data.text.line_breaks import AS_NOTHING, breaks_in, without_breaks
 from zpar_py.data.text.strings import Strings
+from zpar_py.data.text.tokens import split_words
 from zpar_py.data.twins import for_backend
 from zpar_py.data.wordlists.dictionary import MAX_DOUBTFUL
 from zpar_py.data.wordlists.hashed import Arrays

@@ -10,10 +10,10 @@ from zpar_py.data import layers
 from zpar_py.data.arrays import Flags, Ints, bounds_of, sizes_of
 from zpar_py.data.batch import Batch
 from zpar_py.data.batch.columns import Deferred, Labels, Multiwords, Values
-from zpar_py.data.sentence import INNER_SPACES
 from zpar_py.data.text import unicode
 from zpar_py.data.text.line_breaks import without_breaks
 from zpar_py.data.text.strings import Strings
+from zpar_py.data.text.tokens import INNER_SPACES
 from zpar_py.data.wordlists.sealed import SealedLists
 from zpar_py.tasks.split.marks import EXPANDS, JOINED, PART
 from zpar_py.tasks.split.multiwords import expand, in_case_of

@@ -8,7 +8,7 @@ import numpy as np
 
 from zpar_py.data.arrays import Ints, bounds_of, lengths, places_of
 from zpar_py.data.batch import Batch
-from zpar_py.data.sentence import places_in_token
+from zpar_py.data.text.tokens import places_in_token
 
 
 def in_case_of(token: str, words: list[str]) -> list[str]:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import pairwise
 
-from zpar_py.data.sentence import WHITESPACE, Sentence, tokens
+from zpar_py.data.sentence import Sentence, tokens
+from zpar_py.data.text.tokens import WHITESPACE
 from zpar_py.data.text.unicode import is_unspaced
 from zpar_py.formats.conll.reader import spaces_after, starts_paragraph
 from zpar_py.tasks.split.marks import marked

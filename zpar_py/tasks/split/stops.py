@@ -15,8 +15,9 @@ import numpy as np
 
 from zpar_py.data.arrays import Ints
 from zpar_py.data.batch import Batch
-from zpar_py.data.sentence import Sentence, word_places
+from zpar_py.data.sentence import Sentence
 from zpar_py.data.text.strings import Strings
+from zpar_py.data.text.tokens import word_places
 from zpar_py.tasks.base.options import Option
 from zpar_py.tasks.split.marks import EXPANSIONS, MARKS, SENTENCE
 

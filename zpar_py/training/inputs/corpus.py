@@ -22,8 +22,8 @@ from zpar_py.data.sentence import (
     layers_of,
     locate,
     overwrite,
-    split_words,
 )
+from zpar_py.data.text.tokens import split_words
 from zpar_py.engine.settings import check_choice, names_in
 from zpar_py.errors import InputError, OnError
 from zpar_py.files import StrPath

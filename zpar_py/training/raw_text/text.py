@@ -14,9 +14,10 @@ from zpar_py.data.batch import Batch
 from zpar_py.data.batch.batching import batches
 from zpar_py.data.batch.statistics import Statistics
 from zpar_py.data.layers import TAG_COLUMNS
-from zpar_py.data.sentence import Sentence, flatten, split_words
+from zpar_py.data.sentence import Sentence, flatten
 from zpar_py.data.text.characters import Characters
 from zpar_py.data.text.folding import Folding
+from zpar_py.data.text.tokens import split_words
 from zpar_py.engine.problem import Problem
 from zpar_py.engine.settings import check_choice, names_in
 from zpar_py.errors import InputError
