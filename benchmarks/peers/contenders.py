@@ -95,7 +95,8 @@ def spacy(paragraphs: list[str]) -> list[Contender]:
     import en_core_web_sm
 
     nlp = en_core_web_sm.load(exclude=["ner", "lemmatizer"])
-    return [Contender("spaCy, small English", timer(lambda: list(nlp.pipe(paragraphs))))]
+    job = timer(lambda: list(nlp.pipe(paragraphs, batch_size=32)))  # faster than its default
+    return [Contender("spaCy, small English", job)]
 
 
 def zpar(store: Store, task: str, program: str, model: str, gold: list[Sentence]) -> Contender:

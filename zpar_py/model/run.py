@@ -93,17 +93,15 @@ class Run(NamedTuple):
 
     def batch(self, inputs: Sequence[Input]) -> Batch:
         """The results, if no input has an error."""
-        if set(map(type, inputs)) == {str}:
+        if (types := set(map(type, inputs))) == {str}:
             texts = cast("Sequence[str]", inputs)
             check_length(max(texts, key=len))
             return self.annotate(Batch.of_texts(Strings.of(texts)))
+        if types == {list} and all(inputs):
+            self.refuse_texts(lists := list(map(_as_words, inputs)))
+            return self.annotate(Batch.of_lists(lists))
         sentences = list(map(as_sentence, inputs))
-        for item in inputs:
-            if isinstance(item, list | tuple) and self.are_texts(item):
-                raise InputError(
-                    f"a list is taken for the words of one sentence, and {item!r:.60} holds texts. "
-                    "Give many texts to pipe, or words that must stay as they are in a Sentence."
-                )
+        self.refuse_texts([item for item in inputs if isinstance(item, (list, tuple))])
         if self.finds_words and not self.keep:
             sentences = [_as_text(s) if lacks_words(s) else s for s in sentences]
         are_raw = [not (sentence.words or sentence.error) for sentence in sentences]
@@ -117,6 +115,15 @@ class Run(NamedTuple):
         batch = Batch.of(sentences)
         batch.is_raw = self.finds_words and any(are_raw)
         return self.annotate(batch)
+
+    def refuse_texts(self, lists: Sequence[Sequence[str]]) -> None:
+        """Each list is to hold words. Most models could cut one only at whitespace."""
+        if self.finds_words or len(split_words("".join(map("".join, lists)))) > 1:
+            for items in filter(self.are_texts, lists):
+                raise InputError(
+                    f"a list is taken for the words of one sentence, and {items!r:.60} holds texts."
+                    " Give many texts to pipe, or words that must stay as they are in a Sentence."
+                )
 
     def are_texts(self, items: Sequence[str]) -> bool:
         """Whether the model would cut each item into several tokens, or most into three or more."""
@@ -216,11 +223,15 @@ def as_sentence(item: Input) -> Sentence:
         return _as_text(item) if has_pieces(item) else copy(item)
     if not isinstance(item, list | tuple):
         raise InputError(f"a model takes text, a list of words or a Sentence, not {item!r:.60}")
+    return Sentence(_as_words(item))
+
+
+def _as_words(item: Any) -> list[str]:
     try:
         check_length("".join(item))
     except TypeError:
         raise InputError(f"a list of words holds only strings, unlike {item!r:.60}") from None
-    return Sentence(list(item))
+    return list(item)
 
 
 def _as_text(sentence: Sentence) -> Sentence:
@@ -237,8 +248,8 @@ def check_length(text: str) -> None:
 
 
 def _size(item: Input) -> int:
+    if isinstance(item, (list, tuple)):
+        return 1 + len(item)
     if isinstance(item, Sentence):
         return 1 + (len(item.words) or len(item.text or "") // 4)
-    if isinstance(item, str):
-        return 1 + len(item) // 4
-    return 1 + (len(item) if isinstance(item, list | tuple) else 0)
+    return 1 + (len(item) // 4 if isinstance(item, str) else 0)

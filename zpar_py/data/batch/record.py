@@ -91,6 +91,13 @@ class Batch:
         return batch
 
     @classmethod
+    def of_lists(cls, words: Sequence[list[str]]) -> Batch:
+        """The same for sentences that have only their words."""
+        batch = cls(len(words), "numpy")
+        batch.columns[WORDS] = Objects(words)
+        return batch
+
+    @classmethod
     def of_results(cls, results: Sequence[Sequence[Sentence]], backend: str = "numpy") -> Batch:
         """Each of `results` has the sentences of one input."""
         batch = cls.of(list(chain.from_iterable(results)), backend)
