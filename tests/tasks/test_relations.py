@@ -110,3 +110,10 @@ def test_fine_tuning_adds_relations_and_entities(trained):
     gold = Sentence(WORDS, ["X"] * 6, ["X"] * 6, entities=ENTITIES, relations=RELATIONS)
     model = train("relations", corpus + [gold] * 9, init=trained("relations"), quiet=True)
     assert model(WORDS)[0].relations == RELATIONS and toy.score(model) == 100
+
+
+def test_given_entities_come_before_those_of_the_parser():
+    model = train("relations", [GOLD] * 9, only="relations", parser="en", quiet=True)
+    (found,) = model(Sentence(WORDS, entities=ENTITIES))
+    assert found.entities == ENTITIES and sorted(found.relations) == sorted(GOLD.relations)
+    assert model(["Mary", "Smith", "left", "."])[0].entities == [("PER", 0, 2)]

@@ -275,7 +275,10 @@ class Model:
         """The stages whose layers are not asked for. Given words and candidates always stay."""
         asked = set(self.layers if only is None else names_in(only))
         asked -= {layer.name for layer in (*layers.TOKENISATION, layers.CANDIDATES)}
-        stages = self._stages[:-1] if self._stages[-1].task.follows_up else self._suppliers
+        last = self._stages[-1].task
+        if only is None and last.writes == (layers.RELATIONS,):
+            asked.discard(layers.ENTITIES.name)  # it learned from given ones, not from its parser's
+        stages = self._stages[:-1] if last.follows_up else self._suppliers
         return [s for s in stages if all(w.name not in asked for w in s.task.writes)]
 
     def _stages_for(self, only: str | Sequence[str] | None, splits: bool = True) -> Sequence[Stage]:
