@@ -118,12 +118,12 @@ class Run(NamedTuple):
 
     def refuse_texts(self, lists: Sequence[Sequence[str]]) -> None:
         """Each list is to hold words. Most models could cut one only at whitespace."""
-        if self.finds_words or len(split_words("".join(map("".join, lists)))) > 1:
-            for items in filter(self.are_texts, lists):
-                raise InputError(
-                    f"a list is taken for the words of one sentence, and {items!r:.60} holds texts."
-                    " Give many texts to pipe, or words that must stay as they are in a Sentence."
-                )
+        could_cut = self.finds_words or len(split_words("".join(map("".join, lists)))) > 1
+        if could_cut and (items := next(filter(self.are_texts, lists), None)):
+            raise InputError(
+                f"a list is taken for the words of one sentence, and {items!r:.60} holds texts. "
+                "Give many texts to pipe, or words that must stay as they are in a Sentence."
+            )
 
     def are_texts(self, items: Sequence[str]) -> bool:
         """Whether the model would cut each item into several tokens, or most into three or more."""
