@@ -89,6 +89,8 @@ def test_the_cases_beside_the_corpora(data):
         {"text": "Lead melts at 621 °F. Tin melts sooner.", "sentences": 2},
         {"text": "Keep it at 4°C. until it sets.", "sentences": 1},
         {"text": "She edits C++ in Notepad++.", "words": ["C++", "Notepad++"]},
+        {"text": "Compare Fig. 3b with Tables 2a and 14c.", "words": ["3b", "2a", "14c"]},
+        {"text": "It lost $3b on a tower of 90m.", "words": ["3", "b", "90", "m"]},
         {"text": "▪ Close the lid firmly.", "sentences": 1},
         {"text": "Its roof leaks.", "upos": {"Its": "PRON"}},
         {"text": "Cats hunt at night.", "upos": {"Cats": "NOUN"}},

@@ -69,11 +69,10 @@ class Characters:
                     edges += [first, after] if after < len(self.codes) else [first]
         self.boundary[edges] = np.maximum(self.boundary[edges], FORCED)  # FORBIDDEN stays
 
-    def keep_pluses(self) -> None:
-        """Leave a name such as C++ whole."""
-        if "++" in self.text:
-            is_plus = np.isin(self.places, rules.pluses_of_names(self.text))
-            self.boundary[is_plus & (self.boundary == FREE)] = FORBIDDEN
+    def keep_names(self) -> None:
+        """Leave names such as C++, and the 3b of "Figure 3b", whole."""
+        if endings := rules.endings_of_names(self.text):
+            self.boundary[np.isin(self.places, endings) & (self.boundary == FREE)] = FORBIDDEN
 
     def is_after_space(self) -> Flags:
         """For each character, whether whitespace is before it, or nothing is."""

@@ -35,6 +35,8 @@ _EVERYDAY = re.compile(
     re.ASCII | re.IGNORECASE,
 )
 _PLUSES = re.compile(r"(?<=[A-Za-z])\+\+(?!\+)")
+# Later letters are mostly units, and so is the b of $3b. A digit leads, as that is found fastest.
+_NUMBER_WITH_LETTER = re.compile(r"[0-9](?<![\w$£€¥].)(?<!\d[.,].)[0-9]?[a-e]\b")
 _FLAGS = re.compile("[\U0001f1e6-\U0001f1ff]{2}(?=[\U0001f1e6-\U0001f1ff])")
 
 
@@ -53,8 +55,12 @@ def everyday_addresses(text: str, start: int, stop: int) -> Iterator[tuple[int, 
         yield match.start(), match.start() + (_url_length if match["url"] else len)(match[0])
 
 
-def pluses_of_names(text: str) -> list[int]:
-    return [place for match in _PLUSES.finditer(text) for place in range(*match.span())]
+def endings_of_names(text: str) -> list[int]:
+    """The places of the pluses in C++, and of the letter in 3b."""
+    places = [match.end() - 1 for match in _NUMBER_WITH_LETTER.finditer(text)]
+    if "++" in text:
+        places += [place for match in _PLUSES.finditer(text) for place in range(*match.span())]
+    return places
 
 
 def _url_length(url: str) -> int:

@@ -150,7 +150,7 @@ class Segment(Teaching):
                 if rules and self.abbreviations is not None:
                     text.keep_everyday_tokens()
                 if rules and self.run_rules:
-                    text.keep_pluses()
+                    text.keep_names()
                 if dictionary:
                     matches = dictionary.find(text, self.is_spaced, self.max_doubtful)
                     batch.cache["doubtful matches"] = matches
