@@ -16,7 +16,7 @@ from corpora.folder import unannotated
 from measuring.processes import cost_of
 from measuring.recipes import Store
 from measuring.timing import Timer, timer
-from peers import peer_models
+from peers import SMALL_SPACY_BATCH_SIZE, peer_models
 from peers.peer_commands import crf_features
 from zpar_py import Sentence
 
@@ -95,7 +95,7 @@ def spacy(paragraphs: list[str]) -> list[Contender]:
     import en_core_web_sm
 
     nlp = en_core_web_sm.load(exclude=["ner", "lemmatizer"])
-    job = timer(lambda: list(nlp.pipe(paragraphs, batch_size=32)))  # faster than its default
+    job = timer(lambda: list(nlp.pipe(paragraphs, batch_size=SMALL_SPACY_BATCH_SIZE)))
     return [Contender("spaCy, small English", job)]
 
 

@@ -14,11 +14,11 @@ import zpar_py
 from measuring.inputs import input_for
 from measuring.recipes import Store
 from measuring.timing import interleaved, ratios, timer
+from peers import SMALL_SPACY_BATCH_SIZE
 from tables.report import Row, spread
 
 Pipe = Callable[[list[str]], Iterable[Any]]
 N_ROUNDS = 3
-SPACY_BATCH_SIZE = 32  # paragraphs; its default of 256 is slower on one core
 
 
 def table(store: Store) -> Iterator[Row]:
@@ -30,7 +30,7 @@ def table(store: Store) -> Iterator[Row]:
     small, en, zh = spacy.load("en_core_web_sm"), zpar_py.load("en"), zpar_py.load("zh")
     yield "Work", "Peer", "Its thousand characters a second", "Ours", "Our speed-up"
     peers: dict[str, Pipe] = {
-        "spaCy's `en_core_web_sm`": partial(small.pipe, batch_size=SPACY_BATCH_SIZE)
+        "spaCy's `en_core_web_sm`": partial(small.pipe, batch_size=SMALL_SPACY_BATCH_SIZE)
     }
     yield from _race("English, every layer", input_for(store, "pipeline", 400_000), en.pipe, peers)
     for title, model, path, peers in [
