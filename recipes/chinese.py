@@ -7,6 +7,7 @@ from functools import partial
 from itertools import chain
 
 import zpar_py
+from chinese_companies import Companies
 from chinese_conventions import Conventions
 from chinese_entities import with_amounts
 from chinese_words import JIEBA, WordLists
@@ -23,7 +24,7 @@ def make(shop: Workshop) -> Model:
         shop.raw_parts(), [teachers_corpus], teachers_dev, "--lexicon", shop.path_of(JIEBA)
     )
 
-    conventions = Conventions(train, lists)
+    conventions, companies = Conventions(train, lists), Companies(lists)
     spoken = shop.read("zh_hk/all.conllu.gz") + shop.read("zh_cfl/all.conllu.gz")
     corpus = [
         shop.corpus_step("train.conllu", lambda: map(with_amounts, train)),
@@ -38,16 +39,21 @@ def make(shop: Workshop) -> Model:
         results = earlier.pipe(zpar_py.read(part, "lines"))
         sources.append((f"other-mended/{part.stem}", chain.from_iterable(results)))
     mended = [
-        shop.corpus_step(f"{name}.conllu", partial(_mended, sentences, conventions))
+        shop.corpus_step(f"{name}.conllu", partial(_mended, sentences, conventions, companies))
         for name, sentences in sources
     ]
-    lexicon = shop.text_step("lexicon.txt", lambda: lists.lexicon(conventions.whole_words))
+    entries = partial(lists.lexicon, conventions.whole_words, companies.for_lexicon)
+    lexicon = shop.text_step("lexicon.txt", entries)
     student = shop.train(corpus, held_out, mended, "--lexicon", lexicon)
     return student.with_compounds(lists.compounds())
 
 
-def _mended(sentences: Iterator[Sentence], conventions: Conventions) -> Iterator[Sentence]:
-    return map(with_amounts, map(conventions.mend, sentences))
+def _mended(
+    sentences: Iterator[Sentence], conventions: Conventions, companies: Companies
+) -> Iterator[Sentence]:
+    for sentence in map(with_amounts, map(companies.labelled, map(conventions.mend, sentences))):
+        yield sentence
+        yield from companies.copies(sentence)
 
 
 def _treebank(shop: Workshop, split: str) -> Iterator[Sentence]:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
+from chinese_trees import Word, sentence_of, top_of, with_one_word, words_of
 from chinese_words import WordLists
 from zpar_py import Sentence
 
@@ -13,22 +13,12 @@ SETTLED = 0.95  # of a word's uses have the same features, for all to get them
 LONGEST = 4  # characters of a word that is joined
 
 
-class Word(NamedTuple):
-    form: str
-    lemma: str
-    upos: str
-    xpos: str
-    feats: str
-    head: int
-    label: str
-
-
 class Conventions:
     def __init__(self, treebank: list[Sentence], lists: WordLists) -> None:
         self.xpos: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
         self.feats: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
         self.labels = {label for sentence in treebank for label in sentence.labels or ()}
-        for word in (word for sentence in treebank for word in _words_of(sentence)):
+        for word in (word for sentence in treebank for word in words_of(sentence)):
             self.xpos[word.form, word.upos][word.xpos] += 1
             self.xpos["", word.upos][word.xpos] += 1
             self.feats[word.form, word.upos][word.feats] += 1
@@ -51,16 +41,13 @@ class Conventions:
 
     def mend(self, sentence: Sentence) -> Sentence:
         """A model-labelled sentence, with whole words, settled features and the tags of speech."""
-        words, entities = _words_of(sentence), sentence.entities or []
+        words, entities = words_of(sentence), sentence.entities or []
         for first in reversed(range(len(words))):
             for stop in range(min(first + LONGEST, len(words)), first + 1, -1):
                 is_whole = "".join(word.form for word in words[first:stop]) in self.whole_words
                 inside = {edge for _, *edges in entities for edge in edges if first < edge < stop}
                 if is_whole and not inside and (joined := self._joined(words, first, stop)):
-                    words, n = joined, stop - first - 1
-                    entities = [
-                        (k, a - n * (a > first), b - n * (b > first)) for k, a, b in entities
-                    ]
+                    words, entities = with_one_word(words, entities, first, stop, joined)
                     break
         is_edge = [True, *(word.upos == "PUNCT" for word in words), True]
         for i, word in enumerate(words):
@@ -69,16 +56,16 @@ class Conventions:
             elif word.form in self.particles and is_edge[i + 2] and not is_edge[i]:
                 words[i] = _retagged(word, "PART", "discourse:sp")
             words[i] = words[i]._replace(feats=self._feats_of(words[i]))
-        return _with_ascii_marks(_sentence_of(words, sentence.text, entities))
+        return _with_ascii_marks(sentence_of(words, sentence.text, entities))
 
     def with_particles(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
         """Those of other treebanks that have an interjection or a final particle, as GSD's."""
         for sentence in sentences:
-            words = _words_of(sentence)
+            words = words_of(sentence)
             if any(word.upos == "INTJ" or word.label == "discourse:sp" for word in words):
                 words = list(map(self._as_in_treebank, words))
                 if all(word.label in self.labels for word in words):
-                    yield _sentence_of(words, "".join(sentence.words), None)
+                    yield sentence_of(words, "".join(sentence.words), None)
 
     def _as_in_treebank(self, word: Word) -> Word:
         uses = self.xpos.get((word.form, word.upos)) or self.xpos.get(("", word.upos))
@@ -95,21 +82,15 @@ class Conventions:
                 return commonest
         return word.feats
 
-    def _joined(self, words: list[Word], first: int, stop: int) -> list[Word] | None:
-        """The words, with these as one; None unless just one of them has its head outside."""
-        tops = [word for word in words[first:stop] if not first < word.head <= stop]
-        if len(tops) != 1:
+    def _joined(self, words: list[Word], first: int, stop: int) -> Word | None:
+        if not (top := top_of(words, first, stop)):
             return None
         form = "".join(word.form for word in words[first:stop])
-        top = tops[0]._replace(form=form, lemma=form, feats="_")
         if form in self.brands:
-            top = top._replace(upos="PROPN", xpos="NNP")
-        elif top.upos == "PART":  # a suffix, which heads its noun
+            return top.as_name(form)
+        if top.upos == "PART":  # a suffix, which heads its noun
             top = top._replace(upos="NOUN", xpos="NN")
-        return [
-            w._replace(head=w.head if w.head <= first else max(w.head - stop, 0) + first + 1)
-            for w in (*words[:first], top, *words[stop:])
-        ]
+        return top._replace(form=form, lemma=form, feats="_")
 
 
 def _with_ascii_marks(sentence: Sentence) -> Sentence:
@@ -128,15 +109,3 @@ def _with_ascii_marks(sentence: Sentence) -> Sentence:
 
 def _retagged(word: Word, upos: str, label: str) -> Word:
     return word._replace(upos=upos, xpos="UH", feats="_", label=label if word.head else word.label)
-
-
-def _words_of(s: Sentence) -> list[Word]:
-    columns = s.words, s.lemmas, s.upos, s.xpos, s.feats, s.heads, s.labels
-    return list(map(Word, *(column or ["_"] * len(s) for column in columns)))
-
-
-def _sentence_of(
-    words: list[Word], text: str | None, entities: list[tuple[str, int, int]] | None
-) -> Sentence:
-    forms, lemmas, upos, xpos, feats, heads, labels = map(list, zip(*words))
-    return Sentence(forms, upos, xpos, feats, heads, labels, text, lemmas=lemmas, entities=entities)

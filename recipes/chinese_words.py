@@ -22,11 +22,15 @@ class WordLists:
 
         self.jieba = {w: (int(n), tag) for w, n, tag in map(str.split, shop.lines(JIEBA))}
         self.glosses: dict[str, str] = {}  # of CC-CEDICT
+        scripts: dict[str, str] = {}
         for line in shop.lines("zh_wordlists/cedict.txt.gz"):
             if line and not line.startswith("#"):
-                _, simplified, gloss = line.split(" ", 2)
+                traditional, simplified, gloss = line.split(" ", 2)
+                scripts.update(zip(traditional, simplified))
                 self.glosses[simplified] = self.glosses.get(simplified, "") + gloss
+        self._to_simplified = {ord(a): b for a, b in scripts.items() if a not in self.glosses}
         self.brands, self.places = words("brands.txt"), words("places.txt")
+        self.registered = words("companies.txt")  # short names, many of them also plain words
         self.idioms = words("thuocl/chengyu.tsv") | self.glossed(r"\(idiom")
         self.nouns = {
             w for w, (_, tag) in self.jieba.items() if tag[0] == "n" and w in self.glosses
@@ -36,9 +40,17 @@ class WordLists:
             self.glossed(r"\[[A-Z]"),
             self.glossed(r"^\[[A-Z][a-z\d: ]+]"),
         )
+        # Those that have an entry as a name, and as a plain word. Some have both.
+        self.proper, self.plain = self.glossed(r"(^|/)\[[A-Z]"), self.glossed(r"(^|/)\[[a-z]")
 
     def glossed(self, pattern: str) -> set[str]:
         return {word for word, gloss in self.glosses.items() if re.search(pattern, gloss)}
+
+    def senses(self, word: str) -> list[str]:
+        return [sense for sense in self.glosses[word].split("/") if sense and sense[0] != "["]
+
+    def simplified(self, word: str) -> str:
+        return word.translate(self._to_simplified)
 
     def compounds(self) -> list[str]:
         """CC-CEDICT's words, for `cut`. Its longer entries are mostly phrases, but for idioms."""
@@ -46,13 +58,16 @@ class WordLists:
         return sorted(word for word in words if not self._is_phrase(word))
 
     def _is_phrase(self, word: str) -> bool:
-        is_two_words = len(word) == 4 and {word[:2], word[2:]} <= self.glosses.keys()
-        return (is_two_words or len(word) > 4) and "idiom" not in self.glosses[word]
+        return (self.is_two_words(word) or len(word) > 4) and "idiom" not in self.glosses[word]
 
-    def lexicon(self, whole_words: Collection[str]) -> Iterator[str]:
+    def is_two_words(self, word: str) -> bool:
+        return len(word) == 4 and {word[:2], word[2:]} <= self.glosses.keys()
+
+    def lexicon(self, whole_words: Collection[str], companies: Collection[str]) -> Iterator[str]:
         """In jieba's layout."""
         entries = dict.fromkeys(self.places, (1, "ns"))
         entries |= dict.fromkeys(filter(_HAN_WORD.fullmatch, self.glosses), (1, "x"))
         entries |= {w: e for w, e in self.jieba.items() if e[0] >= MIN_FREQUENCY or w in entries}
         entries |= dict.fromkeys(whole_words, (WHOLE_FREQUENCY, WHOLE_TAG))
+        entries |= {word: (entries.get(word, (1,))[0], "company") for word in companies}
         return (f"{word} {frequency} {tag}" for word, (frequency, tag) in sorted(entries.items()))

@@ -106,6 +106,14 @@ def test_the_cases_beside_the_corpora(data):
             "sentences": 1,
             "words": ["PDF"],
         },
+        {
+            "model": "zh",
+            "text": "她从百度辞职，去了微软。",
+            "entities": [["百度", "ORG"], ["微软", "ORG"]],
+        },
+        {"model": "zh", "text": "腾讯收购了一家游戏公司。", "entities": [["腾讯", "ORG"]]},
+        {"model": "zh", "text": "華碩推出了新電腦。", "entities": [["華碩", "ORG"]]},
+        {"model": "zh", "text": "本报南京3月8日电 春耕已经开始。", "not_words": ["日电"]},
         {"model": "zh", "text": "她问：“几点了？”没有人回答。", "sentences": 2},
         {"model": "zh", "text": "“你吃过了吗？”她问。", "sentences": 1},
         {
